@@ -1,0 +1,71 @@
+"""Answers that are a letter, or the names of columns, terms or levels."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .key import Diagnosis, FormError, Judgement, Key
+
+
+class Choice(Key):
+    """One lettered option, and why each other is wrong: `Choice("b", a=..., c=...)`."""
+
+    def __init__(self, value: str, **wrong: Diagnosis) -> None:
+        self.value = value
+        self.mistakes = {why: letter for letter, why in wrong.items()}
+        self.options = sorted([value, *wrong])
+
+    def read(self, answer: Any) -> str:
+        letters = [word.strip("().") for word in _words(answer)]
+        if len(letters) != 1 or letters[0] not in self.options:
+            raise FormError(
+                f"Answer with one letter from {self.options[0]} to {self.options[-1]}, in quotes."
+            )
+        return letters[0]
+
+    def compare(self, answer: str) -> Judgement:
+        if answer == self.value:
+            return Judgement("right")
+        return Judgement.diagnosed(next(m for m, ltr in self.mistakes.items() if ltr == answer))
+
+
+@dataclass
+class Names(Key):
+    """One name or several, in any letter case, and in any order unless `ordered`."""
+
+    value: Any
+    mistakes: Mapping[Diagnosis, Any] = field(default_factory=dict)
+    ordered: bool = False
+
+    def read(self, answer: Any) -> list[str]:
+        names = _words(answer)
+        if not names:
+            raise FormError("Answer with a name in quotes, or with a list of names.")
+        if isinstance(self.value, str) and len(names) > 1:
+            raise FormError(f"This asks for one name, and your answer holds {len(names)}.")
+        return names if self.ordered else sorted(set(names))
+
+    def compare(self, answer: list[str]) -> Judgement:
+        right = self.read(self.value)
+        if answer == right:
+            return Judgement("right")
+        for mistake, names in self.mistakes.items():
+            if answer == self.read(names):
+                return Judgement.diagnosed(mistake)
+        if sorted(answer) == sorted(right):
+            return Judgement("wrong", "Those are the right names, in another order.")
+        return Judgement("wrong")
+
+
+def _words(answer: Any) -> list[str]:
+    """The lower-case words of a text, or of a list, set or Series of texts."""
+    if isinstance(answer, set | frozenset):
+        answer = sorted(answer, key=str)
+    parts = np.ravel(np.asarray(answer, dtype=object))
+    if not all(isinstance(part, str) for part in parts):
+        return []
+    words = (word.strip().lower() for part in parts for word in re.split("[,+]", part))
+    return [word for word in words if word]

@@ -1,0 +1,1 @@
+"""Tools for those who write the lessons: refreshing stored outputs, and auditing them."""

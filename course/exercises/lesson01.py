@@ -1,0 +1,272 @@
+"""Exercises for lesson 1, fitting a line."""
+
+import numpy as np
+import pandas as pd
+
+import helpers as h
+from course.answers import Choice, Function, Key, Number, mistakes
+from course.keys.line import intercept_key, least_squares, residual_key, slope_key
+
+from .registry import exercise
+
+
+def _children(sex: str) -> pd.DataFrame:
+    galton = h.load("galton")
+    return galton[galton["sex"] == sex]
+
+
+@exercise(
+    "1.1",
+    hints=[
+        "Which quantity is measured first, and which is then predicted from it?",
+        "The dependent variable stands alone on the left of the equation.",
+    ],
+    solution="""
+        # The price is what is predicted, and the area is what it is predicted from.
+        # The 900 multiplies the area, so it is the coefficient.
+        answer = "c"
+    """,
+    right="The coefficient is in units of y per unit of x: here, dollars per square metre.",
+)
+def parts_of_the_model() -> Key:
+    return Choice(
+        "c",
+        a="The area is what the price is predicted *from*, so it is the explanatory variable.",
+        b="The intercept stands alone. It does not multiply anything.",
+        d="The error is not a blunder. It is all that makes houses of one size differ in price.",
+    )
+
+
+@exercise(
+    "1.2",
+    hints=[
+        "Take the three parts in turn: independent, identically distributed, normal.",
+        "Identically distributed means one σ for every x.",
+    ],
+    solution="""
+        # One distribution for every error means one spread, whatever the father's height.
+        answer = "b"
+    """,
+    right="The model has a single σ. Lesson 4 shows how to see when that is wrong.",
+)
+def assumptions() -> Key:
+    return Choice(
+        "b",
+        a="That is the line itself at work. The assumptions are about what is left around it.",
+        c="Errors have mean 0, so about half of all sons are expected to fall below the line.",
+        d="The model takes the fathers' heights as given. It assumes nothing about their shape.",
+    )
+
+
+@exercise(
+    "1.3",
+    hints=[
+        "First find the height that the guessed line gives for this father.",
+        "The fitted value is `35 + 0.5 * 73`. A residual is observed minus fitted.",
+    ],
+    solution="""
+        his_fitted_height = 35 + 0.5 * 73
+        his_residual = 68 - his_fitted_height
+    """,
+    right="It is negative because this son is shorter than the line says.",
+)
+def one_residual() -> Key:
+    key = residual_key(68.0, 35 + 0.5 * 73)
+    from_father = {"That compares the son with his father. Compare him with the line.": 68 - 73}
+    return Number(key.value, {**key.mistakes, **from_father})
+
+
+@exercise(
+    "1.4",
+    hints=[
+        "Three steps: the fitted values, the residuals, and then one number.",
+        "The residuals are `y - (a + b * x)`. Square each of them, and only then add.",
+    ],
+    solution="""
+        def sum_of_squares(x, y, a, b):
+            misses = y - (a + b * x)
+            return (misses**2).sum()
+    """,
+    right="Any line can now be scored on any data, and the lower score wins.",
+)
+def sum_of_squares() -> Key:
+    x, y = np.arange(1.0, 7), np.array([2.0, 4, 5, 4, 7, 8])
+    return Function(
+        lambda x, y, a, b: ((y - a - b * x) ** 2).sum(),
+        cases=[(x, y, 0.5, 1.5), (x[:4] * 3, y[2:], 2.0, -0.25)],
+        mistakes={
+            mistakes.UNSQUARED_RESIDUALS: lambda x, y, a, b: (y - a - b * x).sum(),
+            "That squares the total. Square each residual, and then add.": (
+                lambda x, y, a, b: (y - a - b * x).sum() ** 2
+            ),
+            "That is the mean of the squares. SS_res is their sum.": (
+                lambda x, y, a, b: ((y - a - b * x) ** 2).mean()
+            ),
+            "That is `y - a + b * x`. The whole fitted value needs brackets around it.": (
+                lambda x, y, a, b: ((y - a + b * x) ** 2).sum()
+            ),
+        },
+    )
+
+
+@exercise(
+    "1.5",
+    hints=[
+        "Follow the cells above, with `daughters` in place of `sons`.",
+        "The mother's height is x. Take each variable's deviations from its own mean.",
+        "Sxy is the sum of the products of the deviations, and Sxx of the squares of x's.",
+    ],
+    solution="""
+        mother_gaps = daughters["mother"] - daughters["mother"].mean()
+        daughter_gaps = daughters["height"] - daughters["height"].mean()
+        daughters_slope = (mother_gaps * daughter_gaps).sum() / (mother_gaps**2).sum()
+    """,
+    right="An extra inch of mother goes with about a third of an inch of daughter.",
+)
+def daughters_slope() -> Key:
+    daughters = _children("F")
+    return slope_key(daughters["mother"], daughters["height"])
+
+
+@exercise(
+    "1.6",
+    hints=[
+        "The line passes through the point of means.",
+        "Put the two means and the slope into ȳ = α̂ + β̂x̄, and solve for α̂.",
+    ],
+    solution="""
+        # The line passes through the point of means, so 64 = intercept + 2.5 * 12.
+        marks_intercept = 64 - 2.5 * 12
+    """,
+    right="Two means and a slope are enough to fix the whole line.",
+)
+def intercept_from_means() -> Key:
+    hours = np.array([10.0, 14.0])
+    key = intercept_key(hours, 64 + 2.5 * (hours - 12))
+    return Number(float(key.value), key.mistakes)
+
+
+@exercise(
+    "1.7",
+    hints=[
+        'The formula is `"height ~ mother"`, and the data are `daughters`.',
+        "Take the intercept and the slope from `.params`, and work out the line at 67.",
+    ],
+    solution="""
+        daughters_model = smf.ols("height ~ mother", data=daughters).fit()
+        estimates = daughters_model.params
+        daughter_height = estimates["Intercept"] + estimates["mother"] * 67
+    """,
+    right="A mother about three inches above the mean has daughters about one inch above it.",
+)
+def predict_a_daughter() -> Key:
+    daughters, sons = _children("F"), _children("M")
+
+    def at_67(x: pd.Series, y: pd.Series) -> float:
+        intercept, slope = least_squares(x, y)
+        return intercept + slope * 67
+
+    mother, height = daughters["mother"], daughters["height"]
+    return Number(
+        at_67(mother, height),
+        {
+            mistakes.X_AND_Y_SWAPPED: at_67(height, mother),
+            "That is the slope times x alone. The line has an intercept too.": (
+                least_squares(mother, height)[1] * 67
+            ),
+            "That is the line for sons and fathers. Fit one for the daughters.": (
+                at_67(sons["father"], sons["height"])
+            ),
+        },
+    )
+
+
+@exercise(
+    "1.8",
+    hints=[
+        "Find the line's height at each of two round values of x, as far apart as you can.",
+        "The slope is the rise divided by the run. Does the line rise or fall?",
+    ],
+    solution="""
+        # The line falls from 9 at x = 0 to 4 at x = 10.
+        slope_by_eye = (4 - 9) / (10 - 0)
+    """,
+    right="Each extra unit of x goes with half a unit less of y.",
+)
+def slope_from_a_plot() -> Key:
+    rise, run = 4 - 9, 10 - 0
+    return Number(
+        rise / run,
+        {
+            "That is the run divided by the rise. A slope is y per unit of x.": run / rise,
+            "That is the change over the whole plot. What is it for one unit of x?": rise,
+            "That is where the line meets x = 0, which is the intercept.": 9,
+            "The steepness is right, but does this line rise or fall?": -rise / run,
+        },
+    )
+
+
+@exercise(
+    "1.9",
+    hints=[
+        "Which line is each kind of gap measured from?",
+        "One of the two equations in the derivation was Σe = 0. Did it depend on the data?",
+    ],
+    solution="""
+        # Least squares makes the residuals sum to zero on any data at all, so their sum
+        # is no evidence about the model or about the errors.
+        answer = "d"
+    """,
+    right="A check that cannot fail tells you nothing. Lesson 4 has checks that can.",
+)
+def residuals_sum_to_zero() -> Key:
+    return Choice(
+        "d",
+        a="Would the sum be any different if the points lay on a curve?",
+        b="Residuals are measured from the fitted line and errors from the true one. "
+        "The errors of a sample rarely sum to zero.",
+        c="The sum is zero with three rows as surely as with three thousand.",
+    )
+
+
+@exercise(
+    "1.10",
+    hints=[
+        "Compare each line with the formulas in the derivation.",
+        "Check the units. A slope is y per x, so what must the denominator be made of?",
+    ],
+    solution="""
+        # The denominator is Sxx. Dividing by Syy gives the slope of x on y.
+        answer = "b"
+    """,
+    right="Dividing by Syy fits the other line, the one that predicts x from y.",
+)
+def find_the_error() -> Key:
+    return Choice(
+        "b",
+        a="That line is sound: Sxy adds up the products of the two deviations.",
+        c="That line is sound: it makes the line pass through the point of means.",
+        d="That line is sound: a residual is observed minus fitted.",
+    )
+
+
+@exercise(
+    "1.11",
+    hints=[
+        "The line for sons makes the misses in the *son's* height small. Whose matter now?",
+        'Fit `"father ~ height"`, and take the coefficient of `height`.',
+    ],
+    solution="""
+        fathers_model = smf.ols("father ~ height", data=sons).fit()
+        reverse_slope = fathers_model.params["height"]
+    """,
+    right="Tall sons have less extreme fathers, too. Each direction has a line of its own.",
+)
+def the_other_line() -> Key:
+    sons = _children("M")
+    key = slope_key(sons["height"], sons["father"])
+    inverse = {
+        "That turns the sons' line on its side. It made the vertical misses small, "
+        "and now the other misses matter.": 1 / least_squares(sons["father"], sons["height"])[1]
+    }
+    return Number(key.value, {**key.mistakes, **inverse})

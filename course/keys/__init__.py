@@ -1,0 +1,1 @@
+"""Keys for the standard quantities, on any data. Exercises and homework both use them."""

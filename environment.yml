@@ -1,0 +1,22 @@
+name: regression-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=7.7
+  - jinja2>=3.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbval>=0.11
+  - numpy>=2
+  - pandas>=3
+  - patsy>=1
+  - platformdirs>=4
+  - pytest-xdist
+  - scipy>=1.13
+  - statsmodels>=0.15
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,142 @@
+"""Every lesson has the course's form, and every exercise works in its lesson's context."""
+
+import ast
+import re
+import warnings
+
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pytest
+
+import course
+from course import check, solution
+from course.answers import Choice, Function, Number
+from course.authoring.audit import audit
+from course.exercises import lesson_exercises
+from course.lessons import NOTEBOOKS, lesson_paths
+
+LESSONS = lesson_paths()
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids="lesson{:02d}".format)
+each_notebook = pytest.mark.parametrize(
+    "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: f"lesson{path.stem}"
+)
+CHECK = re.compile(r'^check\("([\d.]+)", .*\)\Z', re.MULTILINE)
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def anchors(path):
+    text = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
+    return {heading.replace(" ", "-") for heading in re.findall(r"^#+ (.*)", text, re.MULTILINE)}
+
+
+@each_notebook
+def test_stored_notebook_is_run_in_order_and_its_prose_agrees(path):
+    assert audit(nbformat.read(path, as_version=4)) == []
+
+
+@each_notebook
+def test_links_lead_somewhere(path):
+    text = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", text):
+        file, _, anchor = target.partition("#")
+        linked = NOTEBOOKS / file if file else path
+        assert linked.parent == NOTEBOOKS and linked.exists(), target
+        assert not anchor or anchor in anchors(linked), target
+
+
+@each_notebook
+def test_figures_have_fingerprints_and_no_widget_view_or_warning_is_stored(path):
+    for output in (output for cell in cells(path) for output in cell.get("outputs", [])):
+        assert not any("widget" in kind for kind in output.get("data", {}))
+        if "image/png" in output.get("data", {}):
+            assert re.match(r"<Figure.* #\w{12}>", output.data["text/plain"])
+        if output.get("name") == "stderr":
+            assert all(line.startswith("Note: ") for line in output.text.splitlines())
+
+
+@each_lesson
+def test_lesson_has_the_form_of_the_course(lesson):
+    lesson_cells = cells(LESSONS[lesson])
+    assert lesson_cells[0].source.startswith(f"# {lesson}. ")
+    if lesson + 1 in LESSONS:
+        assert LESSONS[lesson + 1].name in lesson_cells[-1].source
+    if 1 <= lesson <= 12:
+        assert len(lesson_exercises(lesson)) >= 10
+        assert any(cell.source == f"flashcards({lesson})" for cell in lesson_cells)
+    for before, cell, after in zip(lesson_cells, lesson_cells[1:], lesson_cells[2:]):
+        if cell.cell_type == "code" and cell.source.startswith("explore("):
+            assert "**Predict first.**" in before.source and "?" in before.source
+            assert "image/png" in cell.outputs[0].data
+        if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
+            assert after.cell_type == "markdown", f"Describe the figure of:\n{cell.source}"
+
+
+@each_lesson
+def test_exercises_are_numbered_in_order_and_blank(lesson):
+    lesson_cells, labels = cells(LESSONS[lesson]), []
+    for question, cell in zip(lesson_cells, lesson_cells[1:]):
+        if cell.cell_type == "code" and (call := CHECK.search(cell.source)):
+            labels.append(call[1])
+            assert f"**Exercise {call[1]}**" in question.source
+            if lesson > 0:
+                assert cell.outputs[-1].data["text/plain"].startswith("Not attempted")
+            key = lesson_exercises(lesson)[call[1]].key()
+            if isinstance(key, Choice) and (
+                listed := re.findall(r"\*\*(\w)\.\*\*", question.source)
+            ):
+                assert listed == key.options
+    assert labels == [f"{lesson}.{number}" for number in range(1, len(labels) + 1)]
+    assert set(labels) == set(lesson_exercises(lesson))
+
+
+@each_lesson
+def test_each_solution_is_accepted_in_its_lesson(lesson, monkeypatch):
+    monkeypatch.setattr(course, "explore", lambda name: None, raising=False)
+    monkeypatch.setattr(course, "flashcards", lambda lesson: None, raising=False)
+    monkeypatch.setattr(course, "setup", lambda: None, raising=False)
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    namespace, solved = {}, []
+    code = [cell.source for cell in cells(LESSONS[lesson]) if cell.cell_type == "code"]
+    while code and not CHECK.search(code[-1]):
+        code.pop()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        for source in code:
+            if not (call := CHECK.search(source)):
+                exec(source, namespace)
+                continue
+            # A copy, since each exercise must stand whether or not the earlier ones were done.
+            own = dict(namespace)
+            exec(source, own)
+            exec(solution(call[1]), own)
+            verdict = eval(call[0], own)
+            assert verdict.status == "right", f"{call[1]}: {verdict.message}"
+            spoilt = [name for name, value in namespace.items() if own[name] is not value]
+            assert not spoilt, f"{call[1]} overwrites the lesson's {spoilt}"
+            solved.append(call[1])
+    assert set(solved) == set(lesson_exercises(lesson))
+
+
+@each_lesson
+def test_each_mistake_is_diagnosed_without_giving_the_value_away(lesson):
+    for label, exercise in lesson_exercises(lesson).items():
+        key = exercise.key()
+        assert len(exercise.hints) >= 2 and exercise.right, label
+        assert ast.parse(exercise.solution).body, label
+        assert check(label, key.value).status == "right", label
+        assert len(key.mistakes) >= (2 if isinstance(key, Number | Function | Choice) else 1), label
+        if isinstance(key, Choice):
+            assert len(key.mistakes) == len(key.options) - 1, label
+        for mistake, answer in key.mistakes.items():
+            verdict = check(label, answer)
+            assert (verdict.status, verdict.message) == ("wrong", f"Not yet. {mistake}"), label
+        if isinstance(key, Number) and np.size(key.value) <= 2:
+            said = " ".join(map(str, [*key.mistakes, *exercise.hints]))
+            for value in np.ravel(key.value):
+                assert len(f"{value:.3g}") < 3 or f"{value:.3g}" not in said, label
+            as_displayed = [float(f"{value:.4g}") for value in np.ravel(key.value)]
+            assert key.judge(as_displayed).outcome in ("right", "form"), label
