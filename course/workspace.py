@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .lessons import NOTEBOOKS, lesson_paths
+from .lessons import NOTEBOOKS
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
@@ -27,7 +27,7 @@ def open_lab(folder: Path, options: list[str]) -> int:
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{lesson_paths()[0].name}",
+        "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
         "--FileContentsManager.pre_save_hook=course.display.before_save",
         *options,
     ]
