@@ -76,7 +76,7 @@ class Lab:
 
     def __init__(self, page):
         self.page = page
-        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.notebook = page.locator(".jp-NotebookPanel:visible")
 
     def command(self, name, **args):
         self.page.evaluate(

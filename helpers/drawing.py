@@ -1,0 +1,76 @@
+"""The strokes that all of the plots share. Each stays legible and quick on a million rows."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
+
+from .style import DATA, FIT
+
+MOST_POINTS = 6000
+
+
+def axes(ax: Axes | None, **options: Any) -> Axes:
+    """The Axes given, or a new one."""
+    return ax or plt.subplots(layout="constrained", **options)[1]
+
+
+def some_rows(n: int) -> np.ndarray:
+    """The positions of all n rows, or of an even-handed sample if they are too many to draw."""
+    if n <= MOST_POINTS:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, MOST_POINTS, replace=False))
+
+
+def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) -> None:
+    """A scatter plot that fades as it gets crowded, and becomes a map of counts when full."""
+    x, y, crowd = np.asarray(x), np.asarray(y), crowd or len(x)
+    if len(x) <= MOST_POINTS:
+        size, alpha = np.interp(crowd, [30, 3000], [26, 8]), np.interp(crowd, [30, 500], [0.9, 0.4])
+        ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0)
+        return
+    ax.xaxis.update_units(x)
+    x, known = np.asarray(ax.convert_xunits(x), float), np.isfinite(y)
+    counts, across, up = np.histogram2d(x[known], y[known], bins=(90, 60))
+    shades = LinearSegmentedColormap.from_list("", [to_rgba(color, 0.35), color, "#111133"])
+    extent = (across[0], across[-1], up[0], up[-1])
+    ax.use_sticky_edges = False
+    ax.imshow(counts.T, shades, LogNorm(1), aspect="auto", origin="lower", extent=extent)
+    ax.autoscale()
+
+
+def trend(ax: Axes, x: Any, y: Any) -> None:
+    """A smooth curve through the points, to help the eye."""
+    from statsmodels.nonparametric.smoothers_lowess import lowess
+
+    rows = some_rows(len(x))
+    x, y = np.asarray(x)[rows], np.asarray(y)[rows]
+    if len(x) >= 20 and len(np.unique(x.astype(np.float32))) >= 10:
+        with np.errstate(all="ignore"):
+            curve = lowess(y, x, frac=0.6, it=0, delta=np.ptp(x) / 100)
+        ax.plot(*curve.T, color=FIT, linewidth=1.5)
+
+
+def strips(ax: Axes, groups: pd.Series, y: np.ndarray) -> pd.Index:
+    """A strip of points for each level of a category. Returns the levels, left to right."""
+    category = pd.Categorical(groups).remove_unused_categories()
+    levels = category.categories
+    dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y)
+    named = np.arange(0, len(levels), -(-len(levels) // 30))
+    labels = [short(str(level).removesuffix(".0"), 14) for level in levels[named]]
+    crowded = sum(map(len, labels)) > 18
+    style = {"rotation": 90 if len(labels) > 9 else 35, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(named, labels, **(style | {"size": 7} if crowded else {}))
+    ax.set_xlim(-0.6, len(levels) - 0.4)
+    return levels
+
+
+def short(name: object, most: int = 40) -> str:
+    """A name cut to fit a plot, with no `$` left to start mathematics."""
+    text = str(name)
+    if len(text) > most:
+        text = f"{text[: most // 2]}…{text[-(most // 2) + 1 :]}"
+    return text.replace("$", r"\$")

@@ -1,0 +1,147 @@
+"""Resolving a formula: which columns it names, and which terms it asks for.
+
+patsy reads formulas as Python, where a column called `floor area` or `yield` is a syntax
+error. So each column is swapped for a safe stand-in first, and named properly afterwards.
+"""
+
+import keyword
+import re
+import sys
+from collections.abc import Sequence
+
+import patsy
+from patsy.parse_formula import parse_formula
+
+from .errors import RegressionError, suggestion
+from .transforms import FUNCTIONS
+
+_STAND_IN = re.compile(r"_column(\d+)_")
+_WORDS = r"""
+    | Q\(\s*(?P<quote>['"])(?P<in_q>.*?)(?P=quote)\s*\) | `(?P<in_ticks>[^`]*)`
+    | (?P<literal> '[^']*' | "[^"]*" | (?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)
+                 | (?<=[\w)\]`])\.\w+ | \w+\s*=(?!=) )
+    | (?P<function> \w+(?=\s*\() | (?:np|numpy)(?=\.) )
+    | (?P<word> \w+ )
+    | (?P<dot> \. )
+"""
+
+
+class Factor(patsy.EvalFactor):
+    """One ingredient of a term, such as `x` or `log(x)`, under the name that the user gave it."""
+
+    def __init__(self, safe: str, names: Sequence[str], is_response: bool = False) -> None:
+        safe = patsy.EvalFactor(safe).code
+        self.columns = [names[int(i)] for i in _STAND_IN.findall(safe)]
+        as_labels = re.findall(r"_fn_C\(_column(\d+)_[,)]", safe)
+        self.labels = [names[int(i)] for i in as_labels]
+
+        def values(match: re.Match[str]) -> str:
+            column = f"_fn_Q({names[int(match[1])]!r})"
+            return column if match[1] in as_labels else f"_numbers_({column})"
+
+        written = safe.replace("_fn_", "")
+        self._name = _STAND_IN.sub(lambda match: names[int(match[1])], written)
+        self.source = _STAND_IN.sub(lambda match: quoted(names[int(match[1])]), written)
+        code = _STAND_IN.sub(values, safe)
+        self.code, self.origin = f"_response_({code})" if is_response else code, None
+
+    def name(self) -> str:
+        return "`Intercept`" if self._name == "Intercept" else self._name
+
+
+def quoted(name: str) -> str:
+    """A column's name as it is written in a formula."""
+    if name.isidentifier() and not keyword.iskeyword(name):
+        return name
+    return f"Q({name!r})" if "`" in name else f"`{name}`"
+
+
+def resolve(formula: str, names: Sequence[str]) -> patsy.ModelDesc:
+    """The response and the terms of a formula, for a table with these column names."""
+    if not isinstance(formula, str):
+        raise RegressionError('Give the formula first, in quotes, as in fit("y ~ x", data).')
+    left, tilde, right = _with_stand_ins(formula, names).partition("~")
+    if not (tilde and _STAND_IN.search(left) and right.strip()):
+        raise RegressionError(f"'{formula}' needs a response, then ~, then predictors: y ~ x.")
+    others = [f"_column{i}_" for i in range(len(names)) if f"_column{i}_" not in left]
+    right = right.replace("_dot_", f"({' + '.join(others) or 1})")
+
+    # patsy goes a few calls deeper for each term.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * right.count("+")))
+    try:
+        tree = parse_formula(right)
+        _refuse_arithmetic(tree, names)
+        terms = patsy.ModelDesc.from_formula(tree).rhs_termlist
+        response = Factor(left.strip(), names, is_response=True)
+    except patsy.PatsyError as error:
+        raise RegressionError(
+            f"The formula '{formula}' cannot be read: {error.message}. Arithmetic goes inside "
+            "I(), as in I(x / 2), and an unusual name goes in backticks, as in `2020`."
+        ) from None
+    terms = [patsy.Term([Factor(f.code, names) for f in term.factors]) for term in terms]
+    if any(f.name() == response.name() for term in terms for f in term.factors):
+        raise RegressionError(f"'{response.name()}' is on both sides of ~. Keep it on the left.")
+    return patsy.ModelDesc([patsy.Term([response])], terms)
+
+
+def _with_stand_ins(formula: str, names: Sequence[str]) -> str:
+    position = {name: i for i, name in enumerate(names)}
+    unusual = [n for n in names if not n.isidentifier() and re.search(r"[^\W\d]", n)]
+    longest_first = "|".join(map(re.escape, sorted(unusual, key=len, reverse=True))) or "(?!)"
+    pattern = rf"(?<![\w.])(?P<unusual>{longest_first})(?!\w){_WORDS} | (?P<caret> \^ )"
+
+    def swap(match: re.Match[str]) -> str:
+        kind, text = match.lastgroup, match[match.lastgroup or 0]
+        if kind == "caret":
+            raise RegressionError("In a formula ^ is not a power. Write a square as I(x**2).")
+        if kind == "dot":
+            return "_dot_"
+        if kind == "function":
+            if text not in FUNCTIONS:
+                hint = suggestion(text, [*FUNCTIONS, *unusual])
+                raise RegressionError(f"A formula knows no function called '{text}'. {hint}")
+            return f"_fn_{text}"
+        parts = re.split("[-+*/:]", text)
+        if kind == "unusual" and len(parts) > 1 and all(p.strip() in position for p in parts):
+            raise RegressionError(
+                f"'{text}' could be one column or several. For the one column, write `{text}` "
+                "in backticks. Otherwise put each name in backticks."
+            )
+        if kind != "literal" and text in position:
+            return f"_column{position[text]}_"
+        if kind == "literal" or text in ("True", "False", "None", "and", "or", "not", "in"):
+            return text
+        if text in ("Treatment", "Sum", "Poly", "Helmert", "Diff"):
+            return f"_fn_{text}"
+        raise RegressionError(f"The data have no column called '{text}'. {suggestion(text, names)}")
+
+    return re.sub(pattern, swap, " ".join(formula.splitlines()), flags=re.VERBOSE)
+
+
+def _refuse_arithmetic(tree: patsy.infix_parser.ParseNode, names: Sequence[str]) -> None:
+    """Signs that look like arithmetic, and that patsy would quietly take for something else."""
+    for branch in tree.args:
+        _refuse_arithmetic(branch, names)
+    if len(tree.args) != 2 or tree.args[0].type != "PYTHON_EXPR":
+        return
+    left, right = (Factor(side.origin.relevant_code(), names).source for side in tree.args)
+    if tree.type == "**" or (tree.type in ("*", ":") and left == right):
+        power = right if tree.type == "**" else 2
+        raise RegressionError(f"A power goes inside I(). Write I({left}**{power}).")
+    if tree.type in ("-", "/") and tree.args[1].type == "PYTHON_EXPR" and left != right:
+        raise RegressionError(
+            f"Outside I(), {tree.type} does not do arithmetic. Write I({left} {tree.type} {right})"
+            + (f", or {left} + {left}:{right} for nested terms." if tree.type == "/" else ".")
+        )
+
+
+def describe(formula: str, info: patsy.DesignInfo, names: Sequence[str]) -> patsy.ModelDesc:
+    """The terms of a model that plain statsmodels fitted, with the columns that each uses."""
+    description = patsy.ModelDesc.from_formula(formula)
+    for term in [*description.lhs_termlist, *description.rhs_termlist, *info.terms]:
+        for factor in term.factors:
+            words = re.findall(r"""Q\(['"](.*?)['"]\)|(?<![\w.'"])(\w+)\b(?!\()""", factor.code)
+            factor.columns = [name for name in map("".join, words) if name in names]
+            is_label = re.match(r"C\((\w+|Q\(.*?\))[,)]|Q\(.*?\)$", factor.code)
+            factor.labels = factor.columns[:1] if is_label else []
+    return description
