@@ -5,7 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from course.answers import Diagnosis, Number, mistakes
+from course.answers import Number, mistakes
+from course.answers.key import Diagnosis
 
 from .adjusted import regress
 
