@@ -1,0 +1,259 @@
+"""Answers as they are stored in a cell's output, and read back from an untrusted notebook.
+
+A record is a line of JSON in the output's plain text, the one form that every notebook program
+keeps. The student sees the HTML form beside it.
+"""
+
+import base64
+import hashlib
+import json
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+PREFIX = "regression-course record 1: "
+CLOCK = "recorded_at"
+MOST_PNG_BYTES = 5_000_000
+
+ANSWER_CALL = re.compile(r"""^[^#\n]{0,200}?\.answer\(\s*["'](q\d{1,3})["']""", re.MULTILINE)
+UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1\)')
+START_CALL = re.compile(r"""start\(homework=(\d{1,3}), class_code=["']([^"'\n]*)""")
+TYPED_ID = re.compile(r"""^STUDENT_ID *= *["']([^"'\n]+)""", re.MULTILINE)
+
+State = Literal["given", "blank", "malformed", "unrecorded"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a notebook holds for one question. Every text in it is the student's own."""
+
+    state: State
+    value: Any = None
+    png: bytes | None = None
+    note: str = ""
+    source: str = ""
+    edited: bool = False
+    digest: str = ""
+
+
+@dataclass(frozen=True)
+class Records:
+    """Whose problem a notebook answers, and the answers that count."""
+
+    ran: bool
+    student_ids: tuple[str, ...]
+    homeworks: tuple[int, ...]
+    class_codes: tuple[str, ...]
+    digests: tuple[str, ...]
+    answers: dict[str, Answer]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of an untrusted notebook, with its parts brought to known types."""
+
+    kind: Any
+    source: str
+    outputs: list[dict[str, Any]]
+    count: float
+
+
+@dataclass(frozen=True)
+class _Found:
+    record: dict[str, Any]
+    when: tuple[float, ...]
+    answers: dict[str, Answer]
+    cell: Cell
+
+
+def source_digest(source: str) -> str:
+    """A short text that changes when a cell's code does."""
+    return hashlib.sha256(ascii(_code(source)).encode()).hexdigest()[:8]
+
+
+def read_cells(notebook: Any) -> list[Cell]:
+    """The cells of whatever a notebook file held."""
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise ValueError("This is not a Jupyter notebook: it has no cells.")
+    return [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+
+
+def read_records(notebook: Any) -> Records:
+    """The last answer recorded for each question. A blank never replaces an answer."""
+    cells = read_cells(notebook)
+    found = sorted((one for cell in cells for one in _records(cell)), key=lambda one: one.when)
+    latest = {
+        question: one
+        for one in found
+        for question, answer in one.answers.items()
+        if answer.state != "blank"
+    }
+    answers = _answers(cells, found, latest)
+    if not found:
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        starts, typed = START_CALL.findall(code)[:1], TYPED_ID.findall(code)[:1]
+        homeworks, codes = tuple(int(n) for n, _ in starts), tuple(name for _, name in starts)
+        return Records(
+            False, tuple(filter(None, map(str.strip, typed))), homeworks, codes, (), answers
+        )
+    counting = list(latest.values()) or found[-1:]
+
+    def distinct(field: str) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(one.record[field] for one in counting))
+
+    return Records(True, *map(distinct, ["student", "homework", "class", "problem"]), answers)  # type: ignore[call-arg]
+
+
+def differences(saved: Records, rerun: Records) -> list[str]:
+    """The questions whose answers differ beyond rounding noise. Plots need only exist."""
+    nothing = Answer("blank")
+    return [
+        question
+        for question in saved.answers | rerun.answers
+        if not _same(saved.answers.get(question, nothing), rerun.answers.get(question, nothing))
+    ]
+
+
+def _same(one: Answer, other: Answer) -> bool:
+    if _is_numbers(one.value) and _is_numbers(other.value) and len(one.value) == len(other.value):
+        pairs = zip(one.value, other.value)
+        return all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-12) for a, b in pairs)
+    return (one.value, bool(one.png)) == (other.value, bool(other.png))
+
+
+def _answers(
+    cells: list[Cell], found: list[_Found], latest: dict[str, _Found]
+) -> dict[str, Answer]:
+    places = defaultdict(list)
+    for place, cell in enumerate(cells):
+        # A code cell that was turned into text by a stray key still holds the student's work.
+        for question in set(ANSWER_CALL.findall(cell.source)):
+            places[question].append(place)
+    own_cell = [one for one in found if one.record.get("cell")]
+    edited = {
+        question
+        for one in own_cell
+        if one.record["cell"] != source_digest(one.cell.source)
+        for question in one.answers
+    }
+    sources = {q: cells[at[-1]].source for q, at in places.items()}
+    sources |= {q: one.cell.source for one in own_cell for q in one.answers if _given(one, q)}
+    answers = {question: _without_record(cells, at) for question, at in places.items()}
+    for question, one in latest.items():
+        answers[question] = replace(
+            one.answers[question], source=sources.get(question, ""), edited=question in edited
+        )
+    return answers
+
+
+def _given(one: _Found, question: str) -> bool:
+    return one.answers[question].state != "blank"
+
+
+def _without_record(cells: list[Cell], places: list[int]) -> Answer:
+    """Tell a question that was left alone from one whose work never reached the record."""
+    for place in places:
+        cell = cells[place]
+        beside = _added_after(cells, place)
+        if UNTOUCHED.fullmatch(_code(cell.source)) and not beside:
+            continue
+        errors = [_text(output.get("ename"))[:80] for output in cell.outputs if "ename" in output]
+        return Answer(
+            "unrecorded",
+            png=next(filter(None, (_png(o) for c in [cell, *beside] for o in c.outputs)), None),
+            note=f"Its cell stopped with {errors[0]}." if errors else "",
+            source="\n\n".join(each.source for each in [cell, *beside]),
+        )
+    return Answer("blank")
+
+
+def _added_after(cells: list[Cell], place: int) -> list[Cell]:
+    """A cell of the student's own words under an answer, where the hand-out has a heading."""
+    return [
+        cell
+        for cell in cells[place + 1 : place + 2]
+        if cell.kind != "code" and cell.source.strip() and not cell.source.startswith("#")
+        if 'r"""' in cells[place].source
+    ]
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    outputs = cell.get("outputs")
+    outputs = [o for o in outputs if isinstance(o, dict)] if isinstance(outputs, list) else []
+    count = _number(cell.get("execution_count"))
+    return Cell(cell.get("cell_type"), _text(cell.get("source")), outputs, count)
+
+
+def _records(cell: Cell) -> Iterator[_Found]:
+    fields = {"student": str, "homework": int, "class": str, "problem": str, "answers": dict}
+    for output in cell.outputs:
+        text = _text(_part(output, "data", "text/plain"))
+        if not text.startswith(PREFIX):
+            continue
+        try:
+            record = json.loads(text.removeprefix(PREFIX))
+        except (ValueError, RecursionError):
+            continue
+        if not all(type(_part(record, name)) is kind for name, kind in fields.items()):
+            continue
+        record |= {name: _text(record[name])[:200] for name in ("student", "class", "problem")}
+        png = _png(output)
+        answers = {q: _answer(entry, png, record) for q, entry in record["answers"].items()}
+        # Counts start again with each kernel, so they decide only where the clock was lost.
+        yield _Found(record, (_number(_part(output, "metadata", CLOCK)), cell.count), answers, cell)
+
+
+def _answer(entry: Any, png: bytes | None, record: dict[str, Any]) -> Answer:
+    value, digest = _part(entry, "value"), record["problem"]
+    if entry is None:
+        return Answer("blank")
+    if _is_numbers(value):
+        return Answer("given", value, digest=digest)
+    if isinstance(value, str):
+        return Answer("given", _text(value), digest=digest)
+    if isinstance(value, list) and value and all(isinstance(word, str) for word in value):
+        return Answer("given", [_text(word) for word in value], digest=digest)
+    if _part(entry, "plot") and png:
+        return Answer("given", png=png, digest=digest)
+    note = _text(_part(entry, "fault"))[:500] or "Its record is damaged."
+    return Answer("malformed", note=note, digest=digest)
+
+
+def _png(output: dict[str, Any]) -> bytes | None:
+    try:
+        png = base64.b64decode(_text(_part(output, "data", "image/png")))
+    except ValueError:
+        return None
+    return png if png.startswith(b"\x89PNG\r\n\x1a\n") and len(png) <= MOST_PNG_BYTES else None
+
+
+def _code(source: str) -> str:
+    lines = (line for line in source.splitlines() if not line.lstrip().startswith("#"))
+    return "".join("".join(lines).split())
+
+
+def _is_numbers(value: Any) -> bool:
+    return (
+        isinstance(value, list)
+        and bool(value)
+        and all(isinstance(number, float) and math.isfinite(number) for number in value)
+    )
+
+
+def _part(value: Any, *path: str) -> Any:
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def _number(value: Any) -> float:
+    return value if isinstance(value, int | float) else 0
+
+
+def _text(value: Any) -> str:
+    """A notebook's text, which may be stored as a list of lines, in a form that can be saved."""
+    parts = value if isinstance(value, list) else [value]
+    return "".join(p for p in parts if isinstance(p, str)).encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""The six homeworks, one for each pair of lessons."""
