@@ -109,7 +109,8 @@ def _from_text(column: pd.Series) -> pd.Series:
         note(f"'{name}' holds numbers as text, and was read as numbers. {as_category}")
         return recoded(values)
     like_numbers = f"{_LIKE_A_NUMBER}|{_WITH_A_UNIT}" if len(text) > 8 else _LIKE_A_NUMBER
-    if text.str.fullmatch(like_numbers).mean() >= 0.5:
+    is_like = text.str.fullmatch(like_numbers)
+    if is_like.mean() >= 0.5 or column.isin(text[is_like]).sum() > column.count() / 2:
         raise RegressionError(
             f"'{name}' looks like numbers but holds {listing(text[values.isna()], most=3)}. "
             f"Correct or blank those cells, or read the file with read_table. {as_category}"

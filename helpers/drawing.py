@@ -5,6 +5,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
 
@@ -28,18 +29,26 @@ def some_rows(n: int) -> np.ndarray:
 def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) -> None:
     """A scatter plot that fades as it gets crowded, and becomes a map of counts when full."""
     x, y, crowd = np.asarray(x), np.asarray(y), crowd or len(x)
+    if x.dtype.kind == "M":
+        ax.xaxis_date()
+        ax.xaxis.set_major_locator(ticks := dates.AutoDateLocator(minticks=2, maxticks=5))
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ticks))
+        x = dates.date2num(x)
     if len(x) <= MOST_POINTS:
         size, alpha = np.interp(crowd, [30, 3000], [26, 8]), np.interp(crowd, [30, 500], [0.9, 0.4])
         ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0)
         return
-    ax.xaxis.update_units(x)
-    x, known = np.asarray(ax.convert_xunits(x), float), np.isfinite(y)
-    counts, across, up = np.histogram2d(x[known], y[known], bins=(90, 60))
-    shades = LinearSegmentedColormap.from_list("", [to_rgba(color, 0.35), color, "#111133"])
-    extent = (across[0], across[-1], up[0], up[-1])
+    cell = (_bin(y, 60) * 90 + _bin(x, 90)).astype(int)
+    counts = np.bincount(cell, minlength=60 * 90).reshape(60, 90)
+    shades = LinearSegmentedColormap.from_list("", [to_rgba(color, 0.35), color, "#222255"])
+    extent = (x.min(), x.max() + (np.ptp(x) == 0), y.min(), y.max() + (np.ptp(y) == 0))
     ax.use_sticky_edges = False
-    ax.imshow(counts.T, shades, LogNorm(1), aspect="auto", origin="lower", extent=extent)
+    ax.imshow(counts, shades, LogNorm(1), aspect="auto", origin="lower", extent=extent)
     ax.autoscale()
+
+
+def _bin(values: np.ndarray, bins: int) -> np.ndarray:
+    return np.floor((values - values.min()) * ((bins - 1e-6) / (np.ptp(values) or 1)))
 
 
 def trend(ax: Axes, x: Any, y: Any) -> None:
@@ -48,7 +57,8 @@ def trend(ax: Axes, x: Any, y: Any) -> None:
 
     rows = some_rows(len(x))
     x, y = np.asarray(x)[rows], np.asarray(y)[rows]
-    if len(x) >= 20 and len(np.unique(x.astype(np.float32))) >= 10:
+    repeats = np.unique((x - x.min()).astype(np.float32), return_counts=True)[1]
+    if len(x) >= 20 and len(repeats) >= 10 and repeats.max() < len(x) / 2:
         with np.errstate(all="ignore"):
             curve = lowess(y, x, frac=0.6, it=0, delta=np.ptp(x) / 100)
         ax.plot(*curve.T, color=FIT, linewidth=1.5)
@@ -59,10 +69,15 @@ def strips(ax: Axes, groups: pd.Series, y: np.ndarray) -> pd.Index:
     category = pd.Categorical(groups).remove_unused_categories()
     levels = category.categories
     dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y)
-    named = np.arange(0, len(levels), -(-len(levels) // 30))
+    inches = ax.bbox.width / ax.figure.dpi
+    named = np.arange(0, len(levels), int(np.ceil(len(levels) / (7 * inches))))
     labels = [short(str(level).removesuffix(".0"), 14) for level in levels[named]]
-    crowded = sum(map(len, labels)) > 18
-    style = {"rotation": 90 if len(labels) > 9 else 35, "ha": "right", "rotation_mode": "anchor"}
+    crowded = max(map(len, labels)) * len(labels) > 10 * inches
+    style = {
+        "rotation": 90 if len(labels) > 5 * inches else 35,
+        "ha": "right",
+        "rotation_mode": "anchor",
+    }
     ax.set_xticks(named, labels, **(style | {"size": 7} if crowded else {}))
     ax.set_xlim(-0.6, len(levels) - 0.4)
     return levels

@@ -113,25 +113,43 @@ def _with_stand_ins(formula: str, names: Sequence[str]) -> str:
             return text
         if text in ("Treatment", "Sum", "Poly", "Helmert", "Diff"):
             return f"_fn_{text}"
+        if kind == "word":
+            text = re.split(r"\.\w+\(|[^\w.]", formula[match.start() :])[0]
         raise RegressionError(f"The data have no column called '{text}'. {suggestion(text, names)}")
 
-    return re.sub(pattern, swap, " ".join(formula.splitlines()), flags=re.VERBOSE)
+    return re.sub(pattern, swap, formula, flags=re.VERBOSE).replace("\n", " ")
 
 
 def _refuse_arithmetic(tree: patsy.infix_parser.ParseNode, names: Sequence[str]) -> None:
     """Signs that look like arithmetic, and that patsy would quietly take for something else."""
     for branch in tree.args:
         _refuse_arithmetic(branch, names)
-    if len(tree.args) != 2 or tree.args[0].type != "PYTHON_EXPR":
+    if len(tree.args) != 2:
         return
-    left, right = (Factor(side.origin.relevant_code(), names).source for side in tree.args)
-    if tree.type == "**" or (tree.type in ("*", ":") and left == right):
-        power = right if tree.type == "**" else 2
-        raise RegressionError(f"A power goes inside I(). Write I({left}**{power}).")
-    if tree.type in ("-", "/") and tree.args[1].type == "PYTHON_EXPR" and left != right:
+    is_single = [side.type == "PYTHON_EXPR" for side in tree.args]
+    left, right = (side.origin.relevant_code() for side in tree.args)
+    if (
+        tree.type == "-"
+        and is_single[1]
+        and not set(_STAND_IN.findall(right)) <= set(_STAND_IN.findall(left))
+    ):
+        name = Factor(right, names).source
         raise RegressionError(
-            f"Outside I(), {tree.type} does not do arithmetic. Write I({left} {tree.type} {right})"
-            + (f", or {left} + {left}:{right} for nested terms." if tree.type == "/" else ".")
+            f"In a formula, - removes a term, and {name} is not there to remove. "
+            f"A difference goes inside I(), as in I(x - {name})."
+        )
+    if not is_single[0] or tree.type in ("+", "-"):
+        return
+    if tree.type == "**" or left == right:
+        power = right if tree.type == "**" else 2
+        raise RegressionError(
+            f"A power goes inside I(). Write I({Factor(left, names).source}**{power})."
+        )
+    if tree.type == "/" and is_single[1]:
+        left, right = Factor(left, names).source, Factor(right, names).source
+        raise RegressionError(
+            f"Outside I(), / does not divide. Write I({left} / {right}) for a ratio, "
+            f"or {left} + {left}:{right} for nested terms."
         )
 
 

@@ -36,7 +36,8 @@ def plot_data(formula: str, data: Any) -> np.ndarray:
         if design.predictors[name]:
             strips(ax, design.data[name], design.y)
         else:
-            _scatter(ax, design.data[name], design.y)
+            dots(ax, _along(design.data[name]), design.y)
+            trend(ax, numbers(design.data[name]), design.y)
         ax.set(xlabel=short(name, 26), ylabel="" if i % across else short(design.response, 24))
         ax.tick_params(labelleft=i % across == 0)
     return np.array(figure.axes)
@@ -79,14 +80,15 @@ def plot_fit(
                 at, fit, margins, fmt="D", color=color, markeredgecolor="w", ms=8, label=label
             )
             continue
+        grid = _along(rows[x])
         if by:
             own = drawn[groups.codes[drawn] == code]
-            dots(ax, data[x].iloc[own], y[own], color, crowd=len(drawn))
+            dots(ax, _along(data[x].iloc[own]), y[own], color, crowd=len(drawn))
         else:
-            _scatter(ax, data[x], y, smooth=False)
+            dots(ax, _along(data[x]), y)
         if interval:
             ax.fill_between(
-                grid, lower, upper, color=color if by else BAND, alpha=0.22, linewidth=0
+                grid, lower, upper, color=color if by else BAND, alpha=0.25, linewidth=0, zorder=-1
             )
         ax.plot(grid, fit, color=color, label=label)
 
@@ -143,14 +145,9 @@ def plot_coefficients(model: Model, *, level: float = 0.95, ax: Axes | None = No
     return ax
 
 
-def _scatter(ax: Axes, x: pd.Series, y: np.ndarray, smooth: bool = True) -> None:
-    if x.dtype.kind == "M":
-        with plt.rc_context({"date.converter": "concise"}):
-            dots(ax, x, y)
-    else:
-        dots(ax, numbers(x), y)
-    if smooth:
-        trend(ax, numbers(x), y)  # matplotlib counts days from 1970 too
+def _along(x: pd.Series) -> pd.Series:
+    """A column as an axis takes it. Dates stay dates, which matplotlib also counts from 1970."""
+    return x if x.dtype.kind == "M" else numbers(x)
 
 
 def _roles(design: Design, x: str | None, by: str | None) -> tuple[str, str | None]:

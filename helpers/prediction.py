@@ -66,18 +66,18 @@ def bounds(model: Model, X: Array, interval: str, level: float) -> Array:
 
 def new_matrix(design: Design, rows: pd.DataFrame) -> Array:
     """The design matrix for new rows."""
-    # A few of the fitted rows go along. If they come out changed, some term depends on
+    # Some of the fitted rows go along. If they come out changed, some term depends on
     # which other rows are present, as x - x.mean() does.
-    known = np.linspace(0, len(design.y) - 1, 5).astype(int)
+    known = np.linspace(0, len(design.y) - 1, min(len(design.y), 2000)).astype(int)
     both = pd.concat([design.data.iloc[known][rows.columns], rows.astype(_dtypes(design, rows))])
     X = matrix(design.info, both)
-    changed = ~np.isclose(X[:5], design.X[known], rtol=1e-9, atol=1e-12).all(axis=0)
+    changed = ~np.isclose(X[: len(known)], design.X[known], rtol=1e-9, atol=1e-12).all(axis=0)
     if changed.any():
         raise RegressionError(
             f"{design.columns[changed.argmax()]} would be computed afresh from the new rows. Fit "
             "with center(x) or standardize(x), which remember the data, or make it a column."
         )
-    return X[5:]
+    return X[len(known) :]
 
 
 def _dtypes(design: Design, rows: pd.DataFrame) -> dict[str, Any]:

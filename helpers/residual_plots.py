@@ -68,6 +68,6 @@ def _leverage(ax: Axes, table: pd.DataFrame) -> None:
     ax.locator_params(axis="x", nbins=5)
     ax.set(xlabel="Leverage", ylabel="Standardized residual")
     ax.set_title(
-        f"Leverage (ringed: row {short(worst.name, 12)}, Cook's D {worst['cooks_d']:.2g})\n"
-        "Good: no Cook's distance near 1"
+        f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f})\n"
+        "Good: no Cook's distance, D, near 1"
     )
