@@ -27,16 +27,21 @@ ORDINAL = {
 }
 
 
-def load(name: str) -> pd.DataFrame:
-    """A bundled data set, such as "galton". Ordinal columns are ordered categories."""
+def data_file(name: str) -> Path:
+    """Where the CSV file of a bundled data set is."""
     names = sorted(path.stem for path in DATA.glob("*.csv"))
     if name not in names:
         raise RegressionError(
             f"No data set is called '{name}'. {suggestion(name, names)} "
             "For a file of your own, use read_table."
         )
+    return DATA / f"{name}.csv"
+
+
+def load(name: str) -> pd.DataFrame:
+    """A bundled data set, such as "galton". Ordinal columns are ordered categories."""
     ordered = {
         column: pd.CategoricalDtype(levels.split(", "), ordered=True)
         for column, levels in ORDINAL.get(name, {}).items()
     }
-    return pd.read_csv(DATA / f"{name}.csv", dtype=ordered)
+    return pd.read_csv(data_file(name), dtype=ordered)

@@ -40,7 +40,8 @@ def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) 
         return
     cell = (_bin(y, 60) * 90 + _bin(x, 90)).astype(int)
     counts = np.bincount(cell, minlength=60 * 90).reshape(60, 90)
-    shades = LinearSegmentedColormap.from_list("", [to_rgba(color, 0.35), color, "#222255"])
+    ramp = [to_rgba(color, 0.35), to_rgba(color), to_rgba("#222255")]
+    shades = LinearSegmentedColormap.from_list("", ramp)
     extent = (x.min(), x.max() + (np.ptp(x) == 0), y.min(), y.max() + (np.ptp(y) == 0))
     ax.use_sticky_edges = False
     ax.imshow(counts, shades, LogNorm(1), aspect="auto", origin="lower", extent=extent)
@@ -64,16 +65,16 @@ def trend(ax: Axes, x: Any, y: Any) -> None:
         ax.plot(*curve.T, color=FIT, linewidth=1.5)
 
 
-def strips(ax: Axes, groups: pd.Series, y: np.ndarray) -> pd.Index:
+def strips(ax: Axes, groups: pd.Series, y: np.ndarray, color: str = DATA) -> pd.Index:
     """A strip of points for each level of a category. Returns the levels, left to right."""
     category = pd.Categorical(groups).remove_unused_categories()
     levels = category.categories
-    dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y)
+    dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y, color)
     inches = ax.bbox.width / ax.figure.dpi
     named = np.arange(0, len(levels), int(np.ceil(len(levels) / (7 * inches))))
     labels = [short(str(level).removesuffix(".0"), 14) for level in levels[named]]
     crowded = max(map(len, labels)) * len(labels) > 10 * inches
-    style = {
+    style: Any = {
         "rotation": 90 if len(labels) > 5 * inches else 35,
         "ha": "right",
         "rotation_mode": "anchor",

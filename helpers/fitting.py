@@ -29,7 +29,7 @@ def fit(formula: str, data: Any) -> Model:
 
 def design_of(model: Model) -> Design:
     """The design of a model from `fit`, or from `statsmodels.formula.api.ols(...).fit()`."""
-    ols = getattr(model, "model", None)
+    ols: Any = getattr(model, "model", None)
     if type(ols).__name__ != "OLS" or not hasattr(ols.data, "model_spec"):
         raise RegressionError(
             'This needs a fitted model, from fit("y ~ x", data) or smf.ols("y ~ x", data).fit().'
@@ -39,7 +39,7 @@ def design_of(model: Model) -> Design:
         kept = np.delete(np.arange(len(table)), getattr(ols.data, "missing_row_idx", []))
         info = ols.data.model_spec
         description = describe(ols.formula, info, list(table.columns))
-        X, y = np.asarray(ols.exog, float), np.asarray(ols.endog, float)
+        X, y = np.asarray(ols.exog, np.float64), np.asarray(ols.endog, np.float64)
         design = Design(y, X, table.iloc[kept], ols.endog_names, description, info)
         check_design(design)
         if ols.rank < X.shape[1]:

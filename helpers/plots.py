@@ -13,7 +13,7 @@ from .drawing import axes, dots, short, some_rows, strips, trend
 from .errors import RegressionError, note, suggestion
 from .fitting import Model, design_of
 from .prediction import bounds, inverse, new_matrix
-from .style import BAND, FIT, GROUPS, GUIDE
+from .style import BAND, DATA, FIT, GROUPS, GUIDE
 from .tables import coefficients
 from .transforms import numbers
 
@@ -64,7 +64,7 @@ def plot_fit(
     data, y, ax = design.data, undo(design.y), axes(ax)
     held = {name: _typical(design, name) for name in design.predictors if name not in (x, by)}
     groups = pd.Categorical(data[by] if by else np.zeros(len(y))).remove_unused_categories()
-    levels = strips(ax, data[x], y) if design.predictors[x] else None
+    levels = strips(ax, data[x], y, "#BBBBBB" if by else DATA) if design.predictors[x] else None
     drawn = some_rows(len(y))
 
     for code, group in enumerate(groups.categories):

@@ -57,7 +57,8 @@ def anova(model: Model) -> pd.DataFrame:
     design = design_of(model)
     columns = [np.r_[term] - design.intercept for term in design.terms.values()]
     # In the triangular factor, y's column holds the root of each column's sum of squares.
-    squares = np.linalg.qr(design.solution.R[:, np.concatenate([*columns, [-1]])], "r")[:, -1] ** 2
+    R = design.solution.R[:, np.concatenate([*columns, [-1]])]
+    squares = np.linalg.qr(R).R[:, -1] ** 2
     df = np.array([*map(len, columns), int(model.df_resid)])
     sum_sq = np.add.reduceat(squares, np.cumsum(df) - df)
     table = pd.DataFrame({"df": df, "sum_sq": sum_sq}, index=[*design.terms, "Residuals"])

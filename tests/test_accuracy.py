@@ -61,4 +61,4 @@ def test_a_redundant_column_is_refused_at_any_offset(seed, offset, n):
     start, length, y = np.random.default_rng(seed).normal(size=(3, n))
     start += 10.0**offset
     with pytest.raises(h.RegressionError, match="'length' is redundant.*'start' and 'end'"):
-        h.fit("y ~ start + end + length", dict(y=y, start=start, end=start + length, length=length))
+        h.fit("y ~ .", {"y": y, "start": start, "end": start + length, "length": length})

@@ -20,6 +20,8 @@ class Mistake:
 
 # A slip that belongs to one question alone is just its message.
 Diagnosis = Mistake | str
+# Each Diagnosis, and the answer that it leads to.
+Mistakes = Mapping[Any, Any]
 
 
 class FormError(ValueError):
@@ -43,7 +45,7 @@ class Key(ABC):
     """The right answer to a question, and the answer that each known mistake leads to."""
 
     value: Any
-    mistakes: Mapping[Diagnosis, Any]
+    mistakes: Mistakes
 
     @abstractmethod
     def read(self, answer: Any) -> Any:

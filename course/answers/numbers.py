@@ -1,6 +1,5 @@
 """Answers that are a number, or several."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .key import Diagnosis, FormError, Judgement, Key
+from .key import FormError, Judgement, Key, Mistakes
 
 Vector = NDArray[np.float64]
 
@@ -26,7 +25,7 @@ class Number(Key):
     """
 
     value: Any
-    mistakes: Mapping[Diagnosis, Any] = field(default_factory=dict)
+    mistakes: Mistakes = field(default_factory=dict)
 
     def read(self, answer: Any) -> Vector:
         numbers, wanted = as_vector(answer), np.size(self.value)

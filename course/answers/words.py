@@ -1,13 +1,12 @@
 """Answers that are a letter, or the names of columns, terms or levels."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from .key import Diagnosis, FormError, Judgement, Key
+from .key import Diagnosis, FormError, Judgement, Key, Mistakes
 
 
 class Choice(Key):
@@ -37,7 +36,7 @@ class Names(Key):
     """One name or several, in any letter case, and in any order unless `ordered`."""
 
     value: Any
-    mistakes: Mapping[Diagnosis, Any] = field(default_factory=dict)
+    mistakes: Mistakes = field(default_factory=dict)
     ordered: bool = False
 
     def read(self, answer: Any) -> list[str]:
