@@ -7,6 +7,7 @@ import statsmodels.api as sm
 from numpy.typing import ArrayLike
 
 from course.answers import Number, mistakes
+from course.answers.key import Diagnosis
 
 
 def regress(predictors: ArrayLike, y: ArrayLike) -> Any:
@@ -43,7 +44,7 @@ def nested_f_key(smaller: ArrayLike, larger: ArrayLike, y: ArrayLike) -> Number:
     """F = (fall in SS_res / slopes added) / s² of the larger model, from two sets of columns."""
     small, large = regress(smaller, y), regress(larger, y)
     fall, added = small.ssr - large.ssr, small.df_resid - large.df_resid
-    slips = {
+    slips: dict[Diagnosis, float] = {
         "That divides by the smaller model's s². The yardstick is the larger model's.": (
             fall / added / small.scale
         ),

@@ -1,0 +1,244 @@
+"""Exercises for lesson 9, multicollinearity."""
+
+import numpy as np
+
+import helpers as h
+from course.answers import Choice, Function, Key, Number, mistakes
+from course.keys.collinearity import correlation_critical_key, t_from_r_key, vif_key
+
+from .registry import exercise
+
+
+@exercise(
+    "9.1",
+    hints=[
+        "An estimate is biased if its average over many samples misses the truth.",
+        "Look at the two histograms again. Do they differ in their centres, or in their widths?",
+    ],
+    solution="""
+        # Over many samples the estimates centre on the truth, however strong the correlation.
+        # It is their spread that grows.
+        answer = "c"
+    """,
+    right="The standard errors grow to match, so the confidence intervals are wide but honest.",
+)
+def imprecise_not_biased() -> Key:
+    return Choice(
+        "c",
+        a="It is the t statistics that shrink. The estimates are as often too large as too small.",
+        b="The fitted values are the part that multicollinearity leaves alone.",
+        d="It has a large effect. Compare the widths of the two histograms.",
+    )
+
+
+@exercise(
+    "9.2",
+    hints=[
+        "The p-value of `left_foot` asks whether it adds anything once `right_foot` is known.",
+        "What would happen to the p-value of either, if the other were not in the model?",
+    ],
+    solution="""
+        # Either foot can stand in for the other, so each looks needless while both are in.
+        # With one gone, the other will be highly significant.
+        answer = "a"
+    """,
+    right="Every p-value depends on what else is in the model, so refit after each change.",
+)
+def two_feet() -> Key:
+    return Choice(
+        "a",
+        b=mistakes.DROPPED_BOTH_TWINS,
+        c="The F test says that the two together are strongly related to shoe size.",
+        d="They ask different questions. F tests both slopes at once, and each t tests one "
+        "with the other kept in.",
+    )
+
+
+@exercise(
+    "9.3",
+    hints=[
+        "The formula needs only r and n.",
+        "Divide n − 2 by 1 − r², take the square root, and multiply by r.",
+    ],
+    solution="""
+        small_t = 0.55 * np.sqrt((12 - 2) / (1 - 0.55**2))
+    """,
+    right="Whether that is significant depends on the critical value, which comes next.",
+)
+def t_for_a_correlation() -> Key:
+    return t_from_r_key(0.55, 12)
+
+
+@exercise(
+    "9.4",
+    hints=[
+        "The test is two-sided, so each tail holds half of the 5%.",
+        "Use `stats.t.ppf`, with the degrees of freedom of a line fitted to 12 rows.",
+    ],
+    solution="""
+        small_critical = stats.t.ppf(0.975, 12 - 2)
+    """,
+    right="In so few rows, even a correlation of 0.55 falls short of it.",
+)
+def critical_value() -> Key:
+    return correlation_critical_key(12)
+
+
+@exercise(
+    "9.5",
+    hints=[
+        "A VIF is about the predictors alone, so `rings` plays no part.",
+        'Fit `"height ~ length + shell_weight"`, and put its R² into 1/(1 − R²).',
+    ],
+    solution="""
+        height_on_others = smf.ols("height ~ length + shell_weight", data=abalone).fit()
+        height_vif = 1 / (1 - height_on_others.rsquared)
+    """,
+    right="The other two predictors nearly double the standard error of height.",
+)
+def vif_by_hand() -> Key:
+    abalone = h.load("abalone")
+    return vif_key(abalone[["length", "height", "shell_weight"]], "height", abalone["rings"])
+
+
+@exercise(
+    "9.6",
+    hints=[
+        "The V in VIF is for variance. How is a standard error related to a variance?",
+        "The standard error has been multiplied by the square root of the VIF. Undo that.",
+    ],
+    solution="""
+        plain_error = 1.5 / np.sqrt(6.25)
+    """,
+    right="The confidence interval is two and a half times as wide as it might have been.",
+)
+def deflate_a_standard_error() -> Key:
+    error, vif = 1.5, 6.25
+    return Number(
+        error / np.sqrt(vif),
+        {
+            "That divides by the whole VIF, which is the factor for the variance.": error / vif,
+            "That inflates it again. The given standard error is the inflated one.": (
+                error * np.sqrt(vif)
+            ),
+            "That is the variance. A standard error is its square root.": error**2 / vif,
+        },
+    )
+
+
+@exercise(
+    "9.7",
+    hints=[
+        "With two predictors, the VIF depends on r² and on nothing else.",
+        "Ignore n, t and the direction. Which points lie closest to a straight line?",
+    ],
+    solution="""
+        # The VIF is 1 / (1 - r**2), and the points in b hug their line most closely.
+        answer = "b"
+    """,
+    right="The harm follows the tightness of the cloud, whatever its direction or its t.",
+)
+def read_the_pairs() -> Key:
+    return Choice(
+        "b",
+        a="That pair owes its large t to its many rows. The cloud itself is nearly round.",
+        c="That is the strongest *positive* correlation. Does the sign matter to r²?",
+    )
+
+
+@exercise(
+    "9.8",
+    hints=[
+        "Think of the cement. How strong was its strongest correlation, and what was its VIF?",
+        "Suppose that nine predictors are unrelated, and that the tenth is their total.",
+    ],
+    solution="""
+        # The total of nine unrelated predictors of equal spread has a correlation of only 1/3
+        # with each of them, yet together they predict it perfectly.
+        answer = "d"
+    """,
+    right="Only a check that uses all the other predictors at once can see that.",
+)
+def pairs_can_hide() -> Key:
+    return Choice(
+        "d",
+        a="That formula is for two predictors. With more, it gives the least that a VIF can be.",
+        b="Significance depends on the number of rows, and those tests still look only at pairs.",
+        c="Multicollinearity is about the predictors alone. The dependent variable has no part.",
+    )
+
+
+@exercise(
+    "9.9",
+    hints=[
+        "The model has three predictors left.",
+        'Fit it, pass it to `h.vif`, and pick out `.loc["shell_weight", "vif"]`.',
+    ],
+    solution="""
+        parts = h.fit("rings ~ shucked_weight + viscera_weight + shell_weight", abalone)
+        shell_vif = h.vif(parts).loc["shell_weight", "vif"]
+    """,
+    right="Much lower, though the three parts still grow together as the animal does.",
+)
+def vif_after_dropping() -> Key:
+    abalone = h.load("abalone")
+    parts = ["shucked_weight", "viscera_weight", "shell_weight"]
+    key = vif_key(abalone[parts], "shell_weight", abalone["rings"])
+    before = vif_key(abalone[["whole_weight", *parts]], "shell_weight", abalone["rings"]).value
+    return Number(key.value, {**key.mistakes, "That model still has `whole_weight`.": before})
+
+
+@exercise(
+    "9.10",
+    hints=[
+        "Try the student's formula on r = −0.9. Can a VIF be less than 1?",
+        "With two predictors, the R² of one on the other is the square of their correlation.",
+    ],
+    solution="""
+        def pair_vif(x1, x2):
+            r = np.corrcoef(x1, x2)[0, 1]
+            return 1 / (1 - r**2)
+    """,
+    right="With the square, a negative correlation does just as much harm as a positive one.",
+)
+def mend_the_function() -> Key:
+    x1, x2 = np.arange(1.0, 7), np.array([2.0, 4, 5, 4, 7, 8])
+
+    def r(a: np.ndarray, b: np.ndarray) -> float:
+        return np.corrcoef(a, b)[0, 1]
+
+    return Function(
+        lambda a, b: 1 / (1 - r(a, b) ** 2),
+        cases=[(x1, x2), (x1[:5], -x2[1:])],
+        mistakes={
+            mistakes.R_UNSQUARED: lambda a, b: 1 / (1 - r(a, b)),
+            "That squares 1 − r. Only r is squared.": lambda a, b: 1 / (1 - r(a, b)) ** 2,
+            "That mends the sign, but R² is not the size of r.": (
+                lambda a, b: 1 / (1 - abs(r(a, b)))
+            ),
+            "That is the factor for the standard error, and not for the variance.": (
+                lambda a, b: 1 / np.sqrt(1 - r(a, b) ** 2)
+            ),
+        },
+    )
+
+
+@exercise(
+    "9.11",
+    hints=[
+        "For each line, find the place in the lesson that says so.",
+        "Which variable is on the left of the fit whose R² goes into a VIF?",
+    ],
+    solution="""
+        # A VIF uses the R² of one predictor on the other predictors. Y is not involved.
+        answer = "b"
+    """,
+    right="A model can fit very well with every VIF at 1, or badly with enormous ones.",
+)
+def find_the_error() -> Key:
+    return Choice(
+        "b",
+        a="That line is sound: it is the test for the slope of a line, in another form.",
+        c="That line is sound: the standard error grows by the square root of the VIF.",
+        d="That line is sound: it is the same curve, described from a different starting point.",
+    )

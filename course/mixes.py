@@ -1,0 +1,18 @@
+"""The concrete mixes of lesson 8, which its exercises and its explorer share."""
+
+import numpy as np
+import pandas as pd
+
+import helpers as h
+
+INGREDIENTS = ["cement", "slag", "water"]
+
+
+def laboratory() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The laboratory's 40 mixes and the fresh ones, each with 36 columns of noise."""
+    concrete = h.load("concrete")
+    tested = concrete[concrete["age"] == 28]
+    noise = np.random.default_rng(7).normal(size=(len(tested), 36))
+    tested = tested.join(pd.DataFrame(noise, index=tested.index).add_prefix("noise"))
+    mixes = tested.sample(40, random_state=2)
+    return mixes, tested.drop(mixes.index)
