@@ -16,15 +16,8 @@ def _number(answer: Any) -> list[float]:
     return Number(0.0).read(answer).tolist()
 
 
-def _proportion(answer: Any) -> list[float]:
-    numbers = _number(answer)
-    if numbers[0] > 1:
-        raise FormError("This asks for a proportion, at most 1, and not for a percentage.")
-    return numbers
-
-
-def _pair(answer: Any) -> list[float]:
-    return Number([0.0, 0.0]).read(answer).tolist()
+def _interval(answer: Any) -> list[float]:
+    return sorted(Number([0.0, 0.0]).read(answer).tolist())
 
 
 def _text(answer: Any) -> str:
@@ -61,8 +54,8 @@ LETTERS = "abcdefgh"
 # What each form asks for, and how an answer is brought to plain data or refused.
 FORMS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "number": ("one number", _number),
-    "proportion": ("a proportion, not a percentage", _proportion),
-    "pair": ("two numbers, as [first, second]", _pair),
+    "proportion": ("a proportion, not a percentage", _number),
+    "interval": ("two numbers, as [lower, upper]", _interval),
     "letter": ("one letter, in quotes", lambda answer: read_letter(answer, len(LETTERS))),
     "name": ("one name, in quotes", Names("").read),
     "names": ("a list of names, each in quotes", Names([], ordered=True).read),

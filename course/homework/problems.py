@@ -35,7 +35,7 @@ class Question:
     key: Key | None
     guide: str
     solution: str
-    follows: Follows | None
+    follows: Sequence[Follows]
     letters: dict[str, str]
 
 
@@ -73,7 +73,7 @@ def tasks(homework: int, extra: Sequence[Task] = ()) -> list[Task]:
     for place, task in enumerate(together):
         if task.id in ids[:place]:
             raise ValueError(f"Homework {homework} already has a question {task.id}.")
-        if task.follows and not set(task.follows.earlier) <= set(ids[:place]):
+        if any(set(route.earlier) - set(ids[:place]) for route in task.follows):
             raise ValueError(f"Question {task.id} can follow only from questions before it.")
     return together
 

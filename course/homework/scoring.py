@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from course.answers import Judgement, Mistake, Number
+from course.answers import Judgement, Key, Mistake, Number
 from course.answers.numbers import NEAR, Vector, as_vector
 
 from .problems import Problem, Question
@@ -16,6 +16,7 @@ from .records import Answer
 
 Outcome = Literal["right", "carried", "mistake", "partly", "wrong", "blank", "by_hand", "review"]
 SHARES = {"right": 1, "carried": 1, "mistake": 0.5, "partly": 0.5, "wrong": 0, "blank": 0}
+ON_THE_WAY = 0.0025  # the most that a t of 2 or more moves when it is read to two decimals
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class _Ruling:
     outcome: Outcome
     message: str = ""
     mistake: Mistake | None = None
+
+
+RIGHT = _Ruling("right", "Right.")
 
 
 def score(problem: Problem, answers: Mapping[str, Answer]) -> list[Mark]:
@@ -71,12 +75,10 @@ def _rule(
         ruling = _rule_on_number(problem, question, question.key, answers, marks)
     else:
         ruling = _from_judgement(question.key.judge(answer.value))
-        if ruling.outcome != "right" and any(
-            used and [question.letters.get(result, result)] == answer.value
-            for used, results in _consequences(problem, question, answers, marks)
-            for result in results
-        ):
-            ruling = _carried(question, marks)
+        if ruling.outcome != "right":
+            for errors, result in _consequences(problem, question, answers, marks):
+                if errors and [question.letters.get(str(result), result)] == answer.value:
+                    ruling = _carried(errors)
     if ruling.outcome == "right":
         return ruling
     if answer.digest != problem.digest:
@@ -94,7 +96,7 @@ def _from_judgement(judgement: Judgement) -> _Ruling:
     if judgement.outcome == "form":
         return _Ruling("review", judgement.message)
     if judgement.outcome == "right":
-        return _Ruling("right", "Right.")
+        return RIGHT
     classic = judgement.mistake if isinstance(judgement.mistake, Mistake) else None
     return _Ruling(judgement.outcome, judgement.message or "That is not the answer.", classic)
 
@@ -108,32 +110,34 @@ def _rule_on_number(
 ) -> _Ruling:
     ruling = _from_judgement(key.judge(answers[question.id].value))
     given, right = _numbers(answers[question.id]), as_vector(key.value)
-    if ruling.outcome == "right" or given.shape != right.shape:
-        return ruling
     is_count = isinstance(np.ravel(key.value)[0], Integral)
-    rounded = not is_count and _is_rounding(given, right)
-    slips = [as_vector(value) for value in key.mistakes.values()]
-    if rounded and (_digits(given) >= 3 or not any(_is_rounding(given, slip) for slip in slips)):
-        return _Ruling("right", "Right.")
+    if ruling.outcome == "right" or given.shape != right.shape or is_count:
+        return ruling
+    # The student had no chance to add digits, so with three of them they get the benefit of doubt.
+    ambiguous = any(_is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())
+    if _is_rounding(given, right) and (max(map(_digits, given)) >= 3 or not ambiguous):
+        return RIGHT
 
-    earlier = question.follows.earlier if question.follows else ()
-    if ruling.mistake and any(marks[q].mistake == ruling.mistake for q in earlier):
-        return _carried(question, marks)
-    margin = _last_place(given, at_least=3) / 2
-    for used, results in _consequences(problem, question, answers, marks):
-        low, high = np.min(results, axis=0), np.max(results, axis=0)
-        if ((low - margin <= given) & (given <= high + margin)).all():
-            if used:
-                return _carried(question, marks)
-            if ruling.outcome != "mistake":
-                return _Ruling("right", "Right, from rounded figures.")
+    is_known_slip = ruling.outcome == "mistake"
+    if not is_known_slip and _is_close(given, right) and max(map(_digits, given)) >= 3:
+        return RIGHT
+    for errors, result in _consequences(problem, question, answers, marks):
+        if (errors or not (is_known_slip or ambiguous)) and _is_close(given, np.ravel(result)):
+            return _carried(errors) if errors else RIGHT
+    earlier = dict.fromkeys(q for route in question.follows for q in route.earlier)
+    if ruling.mistake and (same := [q for q in earlier if marks[q].mistake == ruling.mistake]):
+        return _carried(same)
+    if is_known_slip and not _is_rounding(given, right):
+        return ruling
 
-    if not is_count and (np.abs(given - right) <= _last_place(given) / 2).all():
+    gaps = np.abs(given - right)
+    if (gaps <= _last_places(given) / 2).all():
         return _Ruling("review", "This has too few digits to tell whether it is right.")
-    if ruling.outcome == "wrong" and not is_count:
-        near = np.abs(given - right) <= NEAR * np.abs(right)
-        if near.all():
-            return _Ruling("review", "This is within 1%, which rounding on the way may explain.")
+    if (gaps <= NEAR * _scale(right)).all():
+        return _Ruling("review", "This is within 1%, which rounding on the way may explain.")
+    if ruling.outcome == "wrong":
+        if _is_close(-given, right) or _is_close(given * 100, right):
+            return _Ruling("partly", "The digits are right. Check the sign and the units.")
         if any(Number(part).judge(got).outcome == "right" for got, part in zip(given, right)):
             return _Ruling("partly", "One of the two numbers is right.")
     return ruling
@@ -141,33 +145,41 @@ def _rule_on_number(
 
 def _consequences(
     problem: Problem, question: Question, answers: Mapping[str, Answer], marks: dict[str, Mark]
-) -> Iterator[tuple[bool, list[Any]]]:
-    """What follows from the earlier answers, at the extremes of how they may have been rounded.
-
-    The first list comes from the right values. The rest use the student's errors, and say so.
-    """
-    if question.follows is None:
-        return
+) -> Iterator[tuple[list[str], Any]]:
+    """Each result that the earlier answers can lead to, with the wrong ones that it rests on."""
     keys = {each.id: each.key for each in problem.questions}
-    starts = []
-    for earlier in question.follows.earlier:
-        right = as_vector(getattr(keys[earlier], "value", None))
-        own = _numbers(answers.get(earlier))
-        wrong = marks[earlier].outcome != "right"
-        starts.append([(False, right), *([(wrong, own)] if own.shape == right.shape else [])])
-    for start in itertools.product(*starts):
-        ends = [(value - _slack(value), value + _slack(value)) for _, value in start]
-        with np.errstate(all="ignore"):
-            results = [
-                question.follows.value(problem.variant, *(v.squeeze()[()] for v in corner))
-                for corner in itertools.product(*ends)
-            ]
-        yield any(used for used, _ in start), results
+    for route in question.follows:
+        starts = [_starts(keys[q], answers.get(q), marks[q]) for q in route.earlier]
+        for start in itertools.product(*starts):
+            errors = [q for q, (is_error, _) in zip(route.earlier, start) if is_error]
+            with np.errstate(all="ignore"):
+                result = route.value(problem.variant, *(value for _, value in start))
+            yield errors, result
 
 
-def _carried(question: Question, marks: dict[str, Mark]) -> _Ruling:
-    earlier = question.follows.earlier if question.follows else ()
-    sources = " and ".join(q for q in earlier if marks[q].outcome not in ("right", "blank"))
+def _starts(key: Key | None, answer: Answer | None, mark: Mark) -> list[tuple[bool, Any]]:
+    """What a student may have gone on from: the right answer or their own, perhaps rounded."""
+    is_error, own = mark.outcome != "right", _numbers(answer)
+    if isinstance(key, Number):
+        right = as_vector(key.value)
+        starts = [(False, right), *[(is_error, own)] * (own.shape == right.shape)]
+        found = {(flag, rounded): None for flag, value in starts for rounded in _roundings(value)}
+        return [(flag, np.squeeze(rounded)[()]) for flag, rounded in found]
+    if answer and isinstance(answer.value, list) and not own.size:
+        return [(is_error, answer.value)]
+    return []
+
+
+def _roundings(values: Vector) -> Iterator[tuple[float, ...]]:
+    yield tuple(values)
+    for style in (".4g", ".3g", ".3f", ".2f"):
+        rounded = tuple(float(format(value, style)) for value in values)
+        if np.allclose(rounded, values, rtol=0.05, atol=0):
+            yield rounded
+
+
+def _carried(errors: list[str]) -> _Ruling:
+    sources = " and ".join(errors)
     return _Ruling("carried", f"This follows from your answer to {sources}, so it costs no more.")
 
 
@@ -176,31 +188,40 @@ def _numbers(answer: Answer | None) -> Vector:
     return np.array(value if isinstance(value, list) and isinstance(value[0], float) else [])
 
 
-def _third_digit(values: Vector) -> Vector:
-    return 10.0 ** (np.floor(np.log10(np.maximum(np.abs(values), 1e-290))) - 2)
+def _scale(target: Vector) -> float:
+    """What a difference is measured against: a number's size, or an interval's width."""
+    return float(np.ptp(target) if target.size > 1 else abs(target[0]))
 
 
-def _slack(values: Vector) -> Vector:
-    """How far rounding to three significant digits can move each value."""
-    return _third_digit(values) / 2
+def _digits(value: float) -> int:
+    return len(f"{abs(value):.11e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
-def _digits(values: Vector) -> int:
-    """The most significant digits that any of the numbers is written with."""
-    return max(
-        len(f"{abs(value):.11e}".split("e")[0].replace(".", "").rstrip("0")) for value in values
-    )
+def _place(value: float, digit: int) -> float:
+    """The size of a number's first, second or later significant digit."""
+    return 10.0 ** (int(f"{value:.11e}".partition("e")[2]) + 1 - digit)
 
 
-def _last_place(values: Vector, at_least: int = 1) -> Vector:
-    """The size of the last digit that each number is written with; 0 stands for 0.00."""
-    place = _third_digit(values) * 10.0 ** (3 - max(_digits(values), at_least))
-    return np.where(values == 0, 0.01, place)
+def _last_places(given: Vector) -> Vector:
+    """The size of the last digit that each number is written with. 0 stands for 0.00."""
+    return np.array([_place(value, _digits(value)) if value else 0.01 for value in given])
+
+
+def _rounding_room(given: Vector) -> Vector:
+    """How far each number may have been rounded, if to two digits or three decimals at worst."""
+    coarsest = max(_place(np.abs(given).max(), 2), 0.001) if given.any() else 0
+    return np.minimum(_last_places(given), coarsest) * 0.500001
 
 
 def _is_rounding(given: Vector, target: Vector) -> bool:
-    """Whether the answer is the target to two or more digits, or to three decimals."""
     if given.shape != target.shape:
         return False
-    place = np.maximum(_last_place(given, at_least=2), np.minimum(_last_place(given), 1e-3))
-    return bool(((given != 0) & (np.abs(given - target) <= place * 0.500001)).all())
+    return bool((np.abs(given - target) <= _rounding_room(given)).all())
+
+
+def _is_close(given: Vector, target: Vector) -> bool:
+    """Whether rounding at the end, and a little on the way, explains the difference."""
+    if given.shape != target.shape or not np.isfinite(target).all():
+        return False
+    room = _rounding_room(given) + ON_THE_WAY * _scale(target)
+    return bool((np.abs(given - np.sort(target)) <= room).all())

@@ -80,6 +80,8 @@ class Sheet:
         if entry or question not in self._entries:
             self._entries[question] = entry
         words = _describe(entry)
+        if self._forms[question] == "proportion" and (entry or {}).get("value", [0])[0] > 1:
+            words += ". That is above 1, and this asks for a proportion."
         if entry is None and self._entries[question]:
             words += " An answer that another cell shows as recorded still counts."
         self._record({question: entry}, f"<p><b>{question}.</b> {words}</p>", png, _running_cell())

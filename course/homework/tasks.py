@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from course.answers import Key
@@ -35,6 +36,10 @@ class Variant:
         if name not in self._columns:
             self._columns[name] = self.data[self.choices.get(name, name)].to_numpy(dtype=float)
         return self._columns[name]
+
+    def columns(self, names: Sequence[str]) -> Vector:
+        """Several columns, side by side."""
+        return np.column_stack([self.column(name) for name in names])
 
     @property
     def x(self) -> Vector:
@@ -81,7 +86,7 @@ class Task:
     variable: str = "answer"
     key: Callable[[Variant], Key] | None = None
     options: Sequence[str] = ()
-    follows: Follows | None = None
+    follows: Sequence[Follows] = ()
     solution: str = ""
     guide: str = ""
     example: Callable[[Variant], str] | None = None

@@ -1,10 +1,15 @@
 """Keys and tests of fairness that several homeworks share."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from course.answers import Choice
 from course.answers.key import Diagnosis
+
+from ..tasks import Variant
 
 LEVELS = [90, 95, 99]
 
@@ -22,3 +27,21 @@ def clear_of(value: float, threshold: float, share: float = 0.1) -> bool:
 def either(is_a: bool, why_not: Diagnosis, **never: Diagnosis) -> Choice:
     """A key whose answer is a or b, as the data decide. The other options are always wrong."""
     return Choice("a", b=why_not, **never) if is_a else Choice("b", a=why_not, **never)
+
+
+def ss_residual(v: Variant, *predictors: ArrayLike) -> float:
+    """SS_res of the variant's y on an intercept and these columns, or blocks of columns."""
+    design = np.column_stack([np.ones(v["n"]), *predictors])
+    return float(((v.y - design @ np.linalg.lstsq(design, v.y)[0]) ** 2).sum())
+
+
+def f_for_adding(v: Variant, kept: ArrayLike, added: ArrayLike) -> float:
+    """The F statistic for adding columns to a model. For one column it is t²."""
+    count, slopes = np.size(added) // v["n"], np.size(kept) // v["n"]
+    smaller, larger = ss_residual(v, kept), ss_residual(v, kept, added)
+    return (smaller - larger) / count / (larger / (v["n"] - slopes - count - 1))
+
+
+def in_code(names: Sequence[str]) -> str:
+    """Column names for a sentence: `a`, `b` and `c`."""
+    return ", ".join(f"`{name}`" for name in names[:-1]) + f" and `{names[-1]}`"

@@ -116,7 +116,7 @@ TASKS = [
         prompt="What is the intercept of that line?",
         variable="intercept",
         key=lambda v: intercept_key(v.x, v.y),
-        follows=Follows(["q1"], lambda v, slope: v.y.mean() - slope * v.x.mean()),
+        follows=[Follows(["q1"], lambda v, slope: v.y.mean() - slope * v.x.mean())],
         solution="intercept = y.mean() - slope * x.mean()",
     ),
     Task(
@@ -126,7 +126,7 @@ TASKS = [
         prompt="What is the residual of the penguin in the row labelled {{row}}, in millimetres?",
         variable="residual",
         key=_residual,
-        follows=Follows(["q1", "q2"], lambda v, b, a: (v.y - a - b * v.x)[v["row"]]),
+        follows=[Follows(["q1", "q2"], lambda v, b, a: (v.y - a - b * v.x)[v["row"]])],
         solution="""
             residuals = y - (intercept + slope * x)
             residual = residuals[{{row}}]
@@ -139,9 +139,9 @@ TASKS = [
         prompt="What is s², the unbiased estimate of the errors' variance σ²?",
         variable="s_squared",
         key=lambda v: variance_key(v.x, v.y),
-        follows=Follows(
-            ["q1", "q2"], lambda v, b, a: ((v.y - a - b * v.x) ** 2).sum() / (v["n"] - 2)
-        ),
+        follows=[
+            Follows(["q1", "q2"], lambda v, b, a: ((v.y - a - b * v.x) ** 2).sum() / (v["n"] - 2))
+        ],
         solution="""
             n = len(data)
             s_squared = (residuals**2).sum() / (n - 2)
@@ -154,7 +154,7 @@ TASKS = [
         prompt="What is the standard error of the slope?",
         variable="std_error",
         key=lambda v: slope_error_key(v.x, v.y),
-        follows=Follows(["q4"], lambda v, variance: np.sqrt(variance / squared_deviations(v.x))),
+        follows=[Follows(["q4"], lambda v, variance: np.sqrt(variance / squared_deviations(v.x)))],
         solution="std_error = np.sqrt(s_squared / s_xx)",
     ),
     Task(
@@ -164,7 +164,7 @@ TASKS = [
         prompt="What is the t statistic for the null hypothesis that the true slope is 0?",
         variable="t",
         key=lambda v: t_key(least_squares(v.x, v.y)[1], slope_error(v.x, v.y)),
-        follows=Follows(["q1", "q5"], lambda v, slope, error: slope / error),
+        follows=[Follows(["q1", "q5"], lambda v, slope, error: slope / error)],
         solution="t = (slope - 0) / std_error",
     ),
     Task(
@@ -172,12 +172,15 @@ TASKS = [
         title="An interval for the slope",
         lesson=2,
         prompt="Give the {{level}}% confidence interval for the slope, as `[lower, upper]`.",
-        form="pair",
+        form="interval",
         variable="interval",
         key=lambda v: slope_interval_key(v.x, v.y, v["level"] / 100),
-        follows=Follows(
-            ["q1", "q5"], lambda v, slope, error: slope + np.array([-1, 1]) * _multiplier(v) * error
-        ),
+        follows=[
+            Follows(
+                ["q1", "q5"],
+                lambda v, slope, error: slope + np.array([-1, 1]) * _multiplier(v) * error,
+            )
+        ],
         solution="""
             multiplier = stats.t.ppf((1 + {{level}} / 100) / 2, n - 2)
             interval = [slope - multiplier * std_error, slope + multiplier * std_error]
@@ -198,7 +201,7 @@ TASKS = [
             "Do not reject it: the sample shows that the true slope is 0.",
         ],
         key=_conclusion,
-        follows=Follows(["q6"], lambda v, t: "a" if abs(t) > _multiplier(v) else "b"),
+        follows=[Follows(["q6"], lambda v, t: "a" if abs(t) > _multiplier(v) else "b")],
         solution="""
             p_value = 2 * stats.t.sf(abs(t), n - 2)
             conclusion = "{{a}}" if p_value < {{significance}} / 100 else "{{b}}"
