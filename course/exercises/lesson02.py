@@ -1,0 +1,285 @@
+"""Exercises for lesson 2, uncertainty in the line."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as h
+from course.answers import Choice, Function, Key, Names, Number, mistakes
+from course.keys.uncertainty import (
+    line_residuals,
+    p_value_key,
+    slope_error_key,
+    slope_interval_key,
+    t_key,
+    variance_key,
+)
+
+from .registry import exercise
+
+
+def _ten_daughters() -> tuple[pd.Series, pd.Series]:
+    galton = h.load("galton")
+    ten = galton[galton["sex"] == "F"].iloc[::44]
+    return ten["mother"], ten["height"]
+
+
+@exercise(
+    "2.1",
+    hints=[
+        'Fit `"height ~ mother"` with `data=ten`, and take the residuals from `.resid`.',
+        "Add up the squared residuals, and divide by the rows less the coefficients.",
+    ],
+    solution="""
+        ten_model = smf.ols("height ~ mother", data=ten).fit()
+        ten_variance = (ten_model.resid**2).sum() / (len(ten) - 2)
+    """,
+    right="That is in square inches. Its root, a little over two inches, is a typical miss.",
+)
+def variance_of_ten() -> Key:
+    return variance_key(*_ten_daughters())
+
+
+@exercise(
+    "2.2",
+    hints=[
+        "Some of the five can be read straight from the table. They need no estimate.",
+        "What did we have to choose in lesson 1, before we could make imaginary sons?",
+    ],
+    solution="""
+        # The data give x and n. The line and the spread around it must be estimated.
+        estimated = ["alpha", "beta", "sigma"]
+    """,
+    right="A line without its σ says where the average is, but not how far to trust it.",
+)
+def what_is_estimated() -> Key:
+    return Names(
+        ["alpha", "beta", "sigma"],
+        {
+            "Those two fix the line. What says how closely the points keep to it?": (
+                ["alpha", "beta"]
+            ),
+            "The values of x are measured, not estimated.": ["alpha", "beta", "sigma", "x"],
+            "The number of rows is counted, not estimated.": ["alpha", "beta", "sigma", "n"],
+            "A slope gives the line its tilt. What gives it its level?": ["beta", "sigma"],
+        },
+    )
+
+
+@exercise(
+    "2.3",
+    hints=[
+        "There is one residual for each row, so `len(residuals)` is n.",
+        "Square, add up, divide by the degrees of freedom, and take `np.sqrt` last.",
+    ],
+    solution="""
+        def residual_standard_error(residuals):
+            return np.sqrt((residuals**2).sum() / (len(residuals) - 2))
+    """,
+    right="`residuals.std()` would not do: it knows nothing of the two coefficients.",
+)
+def residual_standard_error() -> Key:
+    x, y = np.arange(1.0, 7), np.array([20.0, 40, 50, 40, 70, 80])
+    return Function(
+        lambda e: np.sqrt(e @ e / (e.size - 2)),
+        cases=[(line_residuals(x, y),), (line_residuals(x[:4], y[2:]),)],
+        mistakes={
+            mistakes.DIVIDED_BY_N: lambda e: np.sqrt(e @ e / e.size),
+            mistakes.DIVIDED_BY_N_MINUS_1: lambda e: np.sqrt(e @ e / (e.size - 1)),
+            mistakes.MISSING_BRACKETS: lambda e: np.sqrt(e @ e / e.size - 2),
+            mistakes.S_SQUARED_FOR_S: lambda e: e @ e / (e.size - 2),
+            "That takes the root before dividing. The root comes last.": (
+                lambda e: np.sqrt(e @ e) / (e.size - 2)
+            ),
+        },
+    )
+
+
+@exercise(
+    "2.4",
+    hints=[
+        "Dividing by n would be fair for the squared *errors*. Are these the errors?",
+        "In the explorer, on which side of the truth did the average land?",
+    ],
+    solution="""
+        # Least squares makes the residuals as small as they can be, and so smaller than
+        # the errors. On average SS_res is (n - 2) times the true variance.
+        answer = "b"
+    """,
+    right="The two estimated coefficients soak up two errors' worth of the sum.",
+)
+def why_not_n() -> Key:
+    return Choice(
+        "b",
+        a="It is no margin. In the simulation, n − 2 hit the true σ² on average, not above it.",
+        c=mistakes.DIVIDED_BY_N_MINUS_1,
+        d="σ² is an average of squares too, so squaring adds no bias. Which are smaller, "
+        "the residuals or the errors?",
+    )
+
+
+@exercise(
+    "2.5",
+    hints=[
+        "You need two things from `ten`: s, and the Sxx of the mothers.",
+        "s is the root of the fitted model's `.scale`. Divide it by the root of Sxx.",
+    ],
+    solution="""
+        ten_model = smf.ols("height ~ mother", data=ten).fit()
+        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()
+        ten_slope_se = np.sqrt(ten_model.scale) / np.sqrt(ten_s_xx)
+    """,
+    right="That is about six times the standard error that we had from all the sons.",
+)
+def slope_error_of_ten() -> Key:
+    return slope_error_key(*_ten_daughters())
+
+
+@exercise(
+    "2.6",
+    hints=[
+        "You need the slope, its standard error and a critical value.",
+        "The critical value is `stats.t.ppf(0.975, ...)`. How many degrees of freedom are left?",
+    ],
+    solution="""
+        ten_model = smf.ols("height ~ mother", data=ten).fit()
+        ten_slope = ten_model.params["mother"]
+        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()
+        ten_reach = stats.t.ppf(0.975, len(ten) - 2) * np.sqrt(ten_model.scale / ten_s_xx)
+        ten_interval = (ten_slope - ten_reach, ten_slope + ten_reach)
+    """,
+    right="Ten daughters cannot rule out a slope of 0, or of 1. They are too few to say.",
+)
+def interval_of_ten() -> Key:
+    return slope_interval_key(*_ten_daughters())
+
+
+@exercise(
+    "2.7",
+    hints=[
+        "The starting fare is the fare for no distance, so the claim is about α.",
+        "Subtract the claimed value from the estimate, and count that gap in standard errors.",
+    ],
+    solution="""
+        taxi_t = (4.1 - 3) / 0.4
+    """,
+    right="Unless the rides were very few, that is good evidence that fares start higher.",
+)
+def taxi_intercept() -> Key:
+    return t_key(4.1, 0.4, hypothesised=3)
+
+
+@exercise(
+    "2.8",
+    hints=[
+        "How many degrees of freedom does a line through nine points leave?",
+        "`stats.t.sf(abs(t), df)` is the area of one tail.",
+    ],
+    solution="""
+        nine_p = 2 * stats.t.sf(2.2, 9 - 2)
+    """,
+    right="Not significant at 5%. One tail, or the normal curve, would have said that it was.",
+)
+def p_from_t() -> Key:
+    return p_value_key(-2.2, 9)
+
+
+@exercise(
+    "2.9",
+    hints=[
+        "A 95% interval holds all the values that a test at the 5% level would not reject.",
+        "Follow the grid line up from 0.5. Which bars does it miss?",
+    ],
+    solution="""
+        # The intervals of A and D leave out 0.5: one lies below it, and one above.
+        rejecting = ["A", "D"]
+    """,
+    right="B's estimate is the furthest from 0.5, but it is too uncertain to reject it.",
+)
+def tests_from_intervals() -> Key:
+    return Names(
+        ["A", "D"],
+        {
+            "Those are the studies that reject β = 0. The claim here is 0.5.": ["A", "C", "D"],
+            "Those intervals contain 0.5, so their data are consistent with it.": ["B", "C"],
+            "One of those has an estimate far from 0.5, but look at the length of its bar.": (
+                ["A", "B", "D"]
+            ),
+            "That estimate is the furthest from 0.5, but look at the length of its bar.": ["B"],
+            "That study does. An interval can also lie wholly above the claim.": ["A"],
+            "That study does. An interval can also lie wholly below the claim.": ["D"],
+        },
+    )
+
+
+@exercise(
+    "2.10",
+    hints=[
+        "What did we assume, in order to draw the curve with the shaded tails?",
+        "How many tails were shaded?",
+    ],
+    solution="""
+        # A p-value starts from "if the null were true", and counts both tails.
+        answer = "b"
+    """,
+    right="It is a statement about data, given the null, and never about the null, given data.",
+)
+def meaning_of_p() -> Key:
+    return Choice(
+        "b",
+        a=mistakes.P_AS_CHANCE_OF_NULL,
+        c=mistakes.ONE_SIDED_P,
+        d="A p-value measures evidence, not size. With enough rows a trivial slope passes.",
+    )
+
+
+@exercise(
+    "2.11",
+    hints=[
+        "Stars go by the p-value of the test against zero. Begin with t.",
+        "Double the tail beyond t, on n − 2 degrees of freedom, and look it up in the table.",
+    ],
+    solution="""
+        its_p = 2 * stats.t.sf(0.78 / 0.25, 20 - 2)
+        stars = sum(its_p < cut for cut in [0.05, 0.01, 0.001])
+    """,
+    right="The p-value is about 0.006: below 0.01, but not below 0.001.",
+)
+def count_the_stars() -> Key:
+    def stars(p: float) -> int:
+        return sum(int(p < cut) for cut in [0.05, 0.01, 0.001])
+
+    t = 0.78 / 0.25
+    return Number(
+        stars(p_value_key(t, 20).value),
+        {
+            "That many come from one tail of the normal curve. Use both tails of t.": (
+                stars(stats.norm.sf(t))
+            ),
+            "Did you test the slope itself? Divide it by its standard error first.": (
+                stars(p_value_key(0.78, 20).value)
+            ),
+            "The p-value is below 0.05, but it passes another of the cuts too.": 1,
+        },
+    )
+
+
+@exercise(
+    "2.12",
+    hints=[
+        "Three of the lines are the lesson's formulas in other clothes. The t curve is symmetric.",
+        "Which does Python do first, division or subtraction?",
+    ],
+    solution="""
+        # Python divides first. The line should be s_squared = ss_res / (n - 2).
+        answer = "a"
+    """,
+    right="Without brackets it takes 2 from the answer, which can even make a variance negative.",
+)
+def find_the_error() -> Key:
+    return Choice(
+        "a",
+        b="That line is sound: the root of s²/Sxx is s over the root of Sxx.",
+        c="That line is sound: the tail to the left of −|t| equals the tail to the right of |t|.",
+        d="That line is sound: the value with 0.025 to its left is negative, so adding goes down.",
+    )
