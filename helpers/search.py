@@ -40,7 +40,7 @@ class Problem:
 
     def triangle(self, columns: np.ndarray) -> np.ndarray:
         """The triangular factor of these columns and y. Its last entry, squared, is 1 − R²."""
-        return np.linalg.qr(self.factor[:, np.append(columns, -1)], mode="r")
+        return np.asarray(np.linalg.qr(self.factor[:, np.append(columns, -1)], mode="r"))
 
     def loss(self, unexplained: np.ndarray | float, k: np.ndarray | int) -> np.ndarray:
         """log(1 − R²) plus a charge for k slopes: lowest where the criterion is best."""

@@ -12,35 +12,21 @@ from .search import TIE, Problem, cost_of_dropping, first_redundant, largest_mod
 MOST_TERMS = 50
 
 
-def least_costs(costs: np.ndarray, widths: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """The least R² that can be lost by dropping terms with 1, 2, 3, ... columns in all.
-
-    Terms dropped together cost at least as much as the dearest does alone. They also cost at
-    least the sum of their separate costs divided by λ, the largest eigenvalue of their directions'
-    cross-products, which is 1 for unrelated terms and grows as they overlap.
-    """
-    dearest = np.sort(costs.repeat(widths))
-    summed = np.sort((costs / widths).repeat(widths)).cumsum()
-    return np.maximum(dearest, summed / np.linalg.eigvalsh(basis.T @ basis)[-1])
-
-
 def best_subset(problem: Problem) -> np.ndarray:
     """The model with the lowest loss. A tie goes to the model with the earlier terms."""
     from tqdm import tqdm
 
     widths = problem.widths
-    nothing = np.zeros(len(widths), bool)
     # A good model to beat, found cheaply, rules out most branches at once.
     *_, start = stepwise(problem, largest_model(problem), add=True, drop=True)
     best, lowest = start.model, problem.loss(start.unexplained, widths[start.model].sum())
 
-    branches = [(nothing, widths > 0)]
+    branches = [(np.zeros(len(widths), bool), widths > 0, np.full(len(widths), 0.5))]
     with tqdm(desc="Searching subsets", unit=" branches", delay=2, leave=False) as progress:
         while branches:
             progress.update()
-            kept, model = branches.pop()
-            free = model & ~kept
-            k_kept = widths[kept].sum()
+            kept, model, shares = branches.pop()
+            free, k_kept = model & ~kept, widths[kept].sum()
             columns = np.append(problem.columns(kept), problem.columns(free))
             triangle = problem.triangle(columns)
             unexplained = triangle[-1, -1] ** 2
@@ -57,13 +43,52 @@ def best_subset(problem: Problem) -> np.ndarray:
                     best, lowest = model, loss
                 if not free.any():
                     continue
-                costs, basis = cost_of_dropping(triangle[k_kept:, k_kept:], widths[free])
-                hopes = unexplained + least_costs(costs, widths[free], basis)
-                sizes = np.arange(k_kept, len(columns))[::-1]
-                if problem.loss(hopes, sizes).min() > lowest + TIE:
+                sizes = np.arange(len(columns), k_kept - 1, -1)
+                budgets = np.exp(lowest + TIE - problem.loss(1, sizes)) - unexplained
+                promise = _promise(triangle[k_kept:, k_kept:], widths[free], budgets, shares[free])
+                if promise is None:
                     continue
-                term = free.nonzero()[0][costs.argmax()]
+                shares = shares.copy()
+                shares[free], costs = promise
+                term = free.nonzero()[0][np.argmax(shares[free] * costs)]
 
-            branches.append((kept, problem.without(model, term)))
-            branches.append((problem.including(kept, term), model))
+            branches.append((kept, problem.without(model, term), shares))
+            branches.append((problem.including(kept, term), model, shares))
     return best
+
+
+def _promise(
+    triangle: np.ndarray, widths: np.ndarray, budgets: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """None if dropping terms with d columns in all must lose more R² than budgets[d], for every d.
+
+    Otherwise, a guess from 0 to 1 at how far each term belongs, and its cost if dropped alone.
+
+    Let B hold the directions that each term alone supplies, z = Bᵀy, λ be no less than any
+    eigenvalue of BᵀB, and N = I − BᵀB/λ. For any vector u, dropping the columns D loses at least
+
+        (Σ over D of (z + Nu)² − uᵀNu) / λ,
+
+    which is a sum, so the cheapest D of each size is found by sorting. This is the perspective
+    relaxation. The shares serve only to choose a u that makes the bound tight.
+    """
+    costs, basis = cost_of_dropping(triangle, widths)
+    # Terms dropped together also cost at least as much as the dearest does alone.
+    affordable = np.sort(costs.repeat(widths)) <= budgets[1:]
+    if not affordable.any():
+        return None
+
+    z, overlap, identity = triangle[:-1, -1] @ basis, basis.T @ basis, np.eye(len(basis))
+    largest = 1.001 * np.linalg.eigvalsh(overlap)[-1]
+    N, price = identity - overlap / largest, np.diff(budgets).mean()
+    for _ in range(4):
+        dropped = 1 - shares.repeat(widths)
+        u = dropped * np.linalg.solve(identity - N * dropped, z)
+        per_column = np.add.reduceat((z + N @ u) ** 2, widths.cumsum() - widths) / widths / largest
+        affordable &= (
+            np.sort(per_column.repeat(widths)).cumsum() - u @ N @ u / largest <= budgets[1:]
+        )
+        if not affordable.any():
+            return None
+        shares = np.clip(shares * np.sqrt(per_column / price), 0.02, 1)
+    return shares, costs
