@@ -18,6 +18,7 @@ _HOMES = {
         "correlation_test",
     ],
     "prediction": ["predict"],
+    "simulation": ["simulate"],
     "selection": ["select"],
     "validation": ["cross_validate"],
     "plots": ["plot_data", "plot_fit", "plot_added_variable", "plot_coefficients"],

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -62,3 +63,12 @@ def test_a_redundant_column_is_refused_at_any_offset(seed, offset, n):
     start += 10.0**offset
     with pytest.raises(h.RegressionError, match="'length' is redundant.*'start' and 'end'"):
         h.fit("y ~ .", {"y": y, "start": start, "end": start + length, "length": length})
+
+
+def test_simulated_refits_are_those_of_a_statsmodels_loop():
+    model = h.fit("mpg ~ weight + C(origin)", h.load("cars"))
+    errors = np.random.default_rng(3).normal(0, np.sqrt(model.scale), (700, 392))
+    refits = h.simulate(model, 700, seed=3)
+    for row in (0, 699):
+        refit = sm.OLS(model.fittedvalues + errors[row], model.model.exog).fit()
+        np.testing.assert_allclose(refits.loc[row], [*refit.params, refit.scale], rtol=1e-8)

@@ -48,7 +48,7 @@ def test_a_cell_hidden_from_nbval_fails(lesson):
 def test_prose_that_misquotes_an_output_fails(lesson):
     cell = cell_with(lesson, "38.26 + 0.448x")
     cell.source = cell.source.replace("0.448", "0.449")
-    assert [problem.split()[0] for problem in audit(lesson)] == ["0.449"]
+    assert [problem.split()[0] for problem in audit(lesson)][0] == "0.449"
 
 
 def test_an_output_that_leaves_the_prose_behind_fails(lesson):

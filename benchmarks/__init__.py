@@ -1,0 +1,1 @@
+"""Times the course beside its peers. Run `python -m benchmarks`."""
