@@ -28,7 +28,7 @@ def _noise() -> Vector:
 def _fits_to_noise(n: int) -> tuple[Vector, Vector, Vector, float]:
     """The mean, slope and SS_res of each sample of n errors with σ = 1, and the fathers' Sxx."""
     gaps, errors = np.linspace(-6, 6, n), _noise()[:n]
-    s_xx = gaps @ gaps
+    s_xx = float(gaps @ gaps)
     means, slopes = errors.mean(axis=0), gaps @ errors / s_xx
     ss_res = np.einsum("ij,ij->j", errors, errors) - n * means**2 - s_xx * slopes**2
     return means, slopes, ss_res, s_xx
