@@ -9,19 +9,13 @@ from course.answers.key import Diagnosis
 from course.answers.numbers import ROUNDED_ON_THE_WAY, Vector
 
 from .line import least_squares
+from .uncertainty import error_variance, squared_deviations
 
 
 def mean_variance_factor(x: ArrayLike, at: ArrayLike) -> Vector:
     """1/n + (x* − x̄)²/Sxx: the variance of the fitted value at x*, in units of σ²."""
     x = np.asarray(x, float)
-    return 1 / len(x) + (np.asarray(at) - x.mean()) ** 2 / (len(x) * x.var())
-
-
-def residual_sd(x: ArrayLike, y: ArrayLike) -> float:
-    """s, for the least-squares line."""
-    intercept, slope = least_squares(x, y)
-    residuals = np.asarray(y, float) - intercept - slope * np.asarray(x, float)
-    return float(np.sqrt(residuals @ residuals / (len(residuals) - 2)))
+    return 1 / len(x) + (np.asarray(at) - x.mean()) ** 2 / squared_deviations(x)
 
 
 def s_xx_key(x: ArrayLike) -> Number:
@@ -73,7 +67,7 @@ def _interval(
 ) -> tuple[Vector, dict[Diagnosis, Vector]]:
     """The interval, and the one that each slip leads to."""
     x = np.asarray(x, float)
-    n, s, factor = len(x), residual_sd(x, y), mean_variance_factor(x, at)
+    n, s, factor = len(x), np.sqrt(error_variance(x, y)), mean_variance_factor(x, at)
     intercept, slope = least_squares(x, y)
     t = stats.t.ppf((1 + level) / 2, n - 2)
     root = np.sqrt(new_error + factor)
@@ -89,7 +83,8 @@ def _interval(
         mistakes.ONE_TAIL_QUANTILE: stats.t.ppf(level, n - 2) * s * root,
         mistakes.NORMAL_FOR_T: stats.norm.ppf((1 + level) / 2) * s * root,
         mistakes.WRONG_SXX: t * s * np.sqrt(new_error + wrong_factor),
-        "That reaches one standard error each way. Multiply it by the t quantile.": s * root,
+        "That reaches one standard error each way. Multiply it by the critical value of t.": s
+        * root,
     }
     centre, sides = intercept + slope * at, np.array([-1, 1])
     slips = {slip: centre + sides * margin for slip, margin in margins.items()}

@@ -1,0 +1,281 @@
+"""Exercises for lesson 5, log transforms."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import helpers as h
+from course.answers import Choice, Function, Key, Number, mistakes
+from course.answers.key import Diagnosis
+from course.keys.line import least_squares
+from course.keys.logs import (
+    elasticity_key,
+    log_slope_key,
+    multiplied_x_key,
+    percent_change_key,
+    power_change_key,
+)
+
+from .registry import exercise
+
+
+def _life_on_log_income(year: int) -> Number:
+    gapminder = h.load("gapminder")
+    countries = gapminder[gapminder["year"] == year]
+    return log_slope_key(countries["gdp_per_person"], countries["life_expectancy"])
+
+
+@exercise(
+    "5.1",
+    hints=[
+        "On a log scale, equal distances are equal *ratios*.",
+        "Divide the larger income of each pair by the smaller.",
+    ],
+    solution="""
+        # The ratios are 1.25, 2.5, 4 and 3, and the gap in logs is the log of the ratio.
+        answer = "c"
+    """,
+    right="The smallest gap in dollars is the largest in logs, because it is the largest ratio.",
+)
+def distance_in_logs() -> Key:
+    return Choice(
+        "c",
+        a="Those are the largest incomes, but one is only a quarter more than the other.",
+        b="That is the widest gap in dollars. A log measures how many *times* larger one is.",
+        d="That is a tripling, which is a long step in logs. Another pair has a larger ratio.",
+    )
+
+
+@exercise(
+    "5.2",
+    hints=[
+        'Keep the rows with `gapminder["year"] == 1972`.',
+        'Fit `"life_expectancy ~ log(gdp_per_person)"`, and take the second of its `.params`.',
+    ],
+    solution="""
+        earlier = gapminder[gapminder["year"] == 1972]
+        earlier_model = h.fit("life_expectancy ~ log(gdp_per_person)", earlier)
+        slope_1972 = earlier_model.params["log(gdp_per_person)"]
+    """,
+    right="A doubling of income went with much the same gain then as it did 35 years later.",
+)
+def slope_on_a_log() -> Key:
+    key, gapminder = _life_on_log_income(1972), h.load("gapminder")
+    other_rows = {
+        "That is the slope for 2007. Choose the rows afresh from `gapminder`.": (
+            _life_on_log_income(2007).value
+        ),
+        "That is fitted to all the years together. Keep one year's rows.": (
+            log_slope_key(gapminder["gdp_per_person"], gapminder["life_expectancy"]).value
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **other_rows})
+
+
+@exercise(
+    "5.3",
+    hints=[
+        "Multiplying income by five adds a fixed amount to its log. How much?",
+        "Multiply that amount by `slope`.",
+    ],
+    solution="""
+        years_gained = slope * np.log(5)
+    """,
+    right="It is the same for any two countries whose incomes are in that ratio.",
+)
+def five_times_the_income() -> Key:
+    slope = _life_on_log_income(2007).value
+    key = multiplied_x_key(slope, 5)
+    doublings = {
+        "That counts five times as two and a half doublings. Two doublings already make four "
+        "times.": 2.5 * multiplied_x_key(slope, 2).value
+    }
+    return Number(key.value, {**key.mistakes, **doublings})
+
+
+@exercise(
+    "5.4",
+    hints=[
+        "First find the change in log y, and then the factor by which y is multiplied.",
+        "The factor is `np.exp(slope * step)`. A factor of 1 is a change of 0%.",
+    ],
+    solution="""
+        def percent_change(slope, step):
+            factor = np.exp(slope * step)
+            return 100 * (factor - 1)
+    """,
+    right="However large the step, this can never give a fall of more than 100%.",
+)
+def percent_change_function() -> Key:
+    def slipped(slip: Diagnosis) -> Callable[[float, float], float]:
+        return lambda slope, step: percent_change_key(slope, step).mistakes[slip]
+
+    return Function(
+        lambda slope, step: percent_change_key(slope, step).value,
+        cases=[(0.2, 3.0), (-0.35, 2.0), (0.04, 1.0)],
+        mistakes={
+            **{slip: slipped(slip) for slip in percent_change_key(1, 1).mistakes},
+            "That adds up the percentage for each unit, but percentages compound. Put the step "
+            "inside the exponential.": lambda slope, step: 100 * np.expm1(slope) * step,
+            "That is a proportion. Give it as a percentage.": (
+                lambda slope, step: np.expm1(slope * step)
+            ),
+        },
+    )
+
+
+@exercise(
+    "5.5",
+    hints=[
+        'The formula is `"log(mpg) ~ horsepower"`.',
+        "Multiply the slope by the step, undo the log, and turn the factor into a percentage.",
+    ],
+    solution="""
+        power_slope = h.fit("log(mpg) ~ horsepower", cars).params["horsepower"]
+        economy_change = 100 * (np.exp(60 * power_slope) - 1)
+    """,
+    right="The slope is tiny, but over so long a step the short cut would be well out.",
+)
+def sixty_horsepower() -> Key:
+    cars = h.load("cars")
+    slope = least_squares(cars["horsepower"], np.log(cars["mpg"]))[1]
+    key = percent_change_key(slope, 60)
+    one_unit = {"That is for one horsepower. The step is sixty.": 100 * np.expm1(slope)}
+    return Number(key.value, {**key.mistakes, **one_unit})
+
+
+@exercise(
+    "5.6",
+    hints=[
+        "An elasticity links a percentage to a percentage. Which variables must be logged?",
+        'It is the slope of `"log(mpg) ~ log(horsepower)"`.',
+    ],
+    solution="""
+        power_model = h.fit("log(mpg) ~ log(horsepower)", cars)
+        power_elasticity = power_model.params["log(horsepower)"]
+    """,
+    right="A car with 1% more power goes a little under 1% less far on a gallon.",
+)
+def elasticity_of_economy() -> Key:
+    cars = h.load("cars")
+    return elasticity_key(cars["horsepower"], cars["mpg"])
+
+
+@exercise(
+    "5.7",
+    hints=[
+        "A rise of 40% multiplies the price by what number, c?",
+        "Sales are multiplied by c to the power β. Turn that factor into a percentage change.",
+    ],
+    solution="""
+        sales_factor = 1.4**-1.5
+        sales_change = 100 * (sales_factor - 1)
+    """,
+    right="The rule of β% for each 1% overstates the fall here, because 40% is no small change.",
+)
+def a_rise_in_price() -> Key:
+    key = power_change_key(-1.5, 1.4)
+    wrong_factor = {
+        "That multiplies the price by 0.4. A rise of 40% keeps the old price and adds to it.": (
+            power_change_key(-1.5, 0.4).value
+        )
+    }
+    return Number(key.value, {**key.mistakes, **wrong_factor})
+
+
+@exercise(
+    "5.8",
+    hints=[
+        "R² is 1 − SS_res/SS_tot. What are the units of SS_tot in each model?",
+        "What did we have to do before we could compare the two models for the cars?",
+    ],
+    solution="""
+        # One total is in francs squared and the other in logs squared. To compare the
+        # models, undo the log of the fitted values and score both in francs.
+        answer = "b"
+    """,
+    right="To settle it, undo the log of the fitted values and score both models in francs.",
+)
+def r_squared_across_scales() -> Key:
+    return Choice(
+        "b",
+        a=mistakes.R_SQUARED_ACROSS_SCALES,
+        c="A significant slope shows that x matters. It does not put two models on one scale.",
+        d="Logs can lower R² too, as when they bend a relation that was straight.",
+    )
+
+
+@exercise(
+    "5.9",
+    hints=[
+        'The formula is `"mpg ~ horsepower + I(horsepower**2)"`.',
+        "There are three coefficients. They multiply 1, the horsepower and its square.",
+    ],
+    solution="""
+        curve = h.fit("mpg ~ horsepower + I(horsepower**2)", cars)
+        constant, linear, square = curve.params
+        fitted_economy = constant + linear * 130 + square * 130**2
+    """,
+    right="That is lower than the straight line says, since the curve sags in the middle.",
+)
+def a_squared_term() -> Key:
+    cars = h.load("cars")
+    power, mpg = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
+    square, linear, constant = np.polyfit(power, mpg, 2)
+    with_caret = np.linalg.lstsq(np.c_[np.ones(len(power)), power, power ^ 2], mpg)[0]
+    return Number(
+        constant + linear * 130 + square * 130**2,
+        {
+            mistakes.CARET_FOR_POWER: constant + linear * 130 + square * (130 ^ 2),
+            "That comes from `^` in the formula, which is not a power. Write `I(x**2)`.": (
+                with_caret @ [1, 130, 130 ^ 2]
+            ),
+            "That is the straight line. Plain statsmodels drops a square that is not in `I()`.": (
+                np.polyval(np.polyfit(power, mpg, 1), 130)
+            ),
+            "That fits the square alone. Keep `horsepower` in the model too.": (
+                np.polyval(np.polyfit(power**2, mpg, 1), 130**2)
+            ),
+        },
+    )
+
+
+@exercise(
+    "5.10",
+    hints=[
+        "In `log(y) ~ x`, each step in x multiplies y by the same factor.",
+        "Which transform changes the vertical scatter, and which plot needs that?",
+    ],
+    solution="""
+        # Steady multiplying makes y rise ever faster, and errors in percentages make a fan.
+        answer = "c"
+    """,
+    right="Plot a calls for the log of x, and plot b for a squared term.",
+)
+def choose_from_a_plot() -> Key:
+    return Choice(
+        "c",
+        a="That spread is already even, and squeezing y would bend it further. It needs log x.",
+        b="A log keeps the values in order, so that curve would still turn. It needs a square.",
+    )
+
+
+@exercise(
+    "5.11",
+    hints=[
+        "Check two of the lines against the table of the four models.",
+        "Read the formula as Python would.",
+    ],
+    solution="""
+        # In Python ^ is not a power. The formula is y ~ x + I(x**2).
+        answer = "a"
+    """,
+    right="The formula is `y ~ x + I(x**2)`. With `^`, plain statsmodels can fit nonsense.",
+)
+def find_the_error() -> Key:
+    return Choice(
+        "a",
+        b="That line is sound: a doubling adds log 2 to log x, and the slope multiplies that.",
+        c="That line is sound: adding β to log y multiplies y by the exponential of β.",
+        d="That line is sound: only positive numbers have logs.",
+    )
