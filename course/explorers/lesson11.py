@@ -24,7 +24,7 @@ def interaction(figure: Figure) -> Scene:
     left, right = figure.subplots(1, 2, width_ratios=[2, 3])
     left.set(title="The predictors", xlabel="x₁", ylabel="x₂", xlim=ends, ylim=(-1.8, 1.8))
     left.set_yticks(typical)
-    right.set(title="How they act on y", xlabel="x₁", ylabel="y", xlim=ends, ylim=(-8, 9))
+    right.set(title="How they act on y", xlabel="x₁", ylabel="y", xlim=ends, ylim=(-9, 9))
     right.set_yticks([-5, 0, 5])
     looks = [{"color": c, "marker": m} for c, m in zip(h.GROUPS, "vo^")]
     dots = [
@@ -51,7 +51,7 @@ def interaction(figure: Figure) -> Scene:
         return (
             f"The predictors have r = {correlation:z.1f}. The slope of x₁ is {low:z.1f} where x₂ "
             f"is −1, {middle:z.1f} where it is 0, and {high:z.1f} where it is 1."
-        )
+        ).replace("-", "−")
 
     return Scene(
         "Two simulated predictors plotted against each other, beside the response against the "

@@ -1,0 +1,229 @@
+"""Exercises for lesson 13, the capstone. No key depends on the student's decisions."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import helpers as h
+from course.answers import Choice, Function, Key, Number, mistakes
+from course.keys.collinearity import vif_key
+from course.keys.logs import percent_change_key, power_change_key
+
+from .registry import exercise
+
+
+def _training() -> pd.DataFrame:
+    ames = h.load("ames")
+    return ames.drop(ames.sample(frac=0.25, random_state=13).index)
+
+
+def _logged() -> Any:
+    return h.fit("log(price) ~ log(living_area)", _training())
+
+
+@exercise(
+    "13.1",
+    hints=[
+        "A model is more than its coefficients. What else is learned from the data?",
+        "A term that fits the held-out houses by luck would be more likely to be chosen.",
+    ],
+    solution="""
+        # Choosing terms is part of fitting, so the test rows must be kept out of that too.
+        answer = "b"
+    """,
+    right="A test is fair only if the test rows had no say in anything that came before it.",
+)
+def split_first() -> Key:
+    return Choice(
+        "b",
+        a=mistakes.SELECTED_BEFORE_SPLIT,
+        c="Either way the fit has the same number of rows. Which rows chose the terms?",
+    )
+
+
+@exercise(
+    "13.2",
+    hints=[
+        "With logs on both sides, multiplying x by a factor multiplies y by a power of it.",
+        "Raise 1.5 to the power of the slope, and turn that ratio into a percentage rise.",
+    ],
+    solution="""
+        ratio = 1.5 ** logged.params["log(living_area)"]
+        percent_higher = 100 * (ratio - 1)
+    """,
+    right="Price rises a little more slowly than area, so large houses cost less by the foot.",
+)
+def half_as_large_again() -> Key:
+    return power_change_key(_logged().params["log(living_area)"], 1.5)
+
+
+@exercise(
+    "13.3",
+    hints=[
+        'Give `h.predict` the new house as `{"living_area": [1500]}`. The formula takes the log.',
+        "`original_scale=True` turns the interval back into dollars.",
+    ],
+    solution="""
+        by_area = h.predict(logged, {"living_area": [1500]}, original_scale=True)
+        first_interval = by_area.loc[0, "lower"], by_area.loc[0, "upper"]
+    """,
+    right="The top is three times the bottom: honest, but of little use. We need more predictors.",
+)
+def interval_from_area_alone() -> Key:
+    def ends(model: Any, **options: Any) -> np.ndarray:
+        return h.predict(model, {"living_area": [1500]}, **options).iloc[0, 1:].to_numpy()
+
+    logged = _logged()
+    return Number(
+        np.exp(ends(logged)),
+        {
+            mistakes.LEFT_ON_LOG_SCALE: ends(logged),
+            mistakes.INTERVAL_FOR_MEAN: np.exp(ends(logged, interval="confidence")),
+            mistakes.ONE_TAIL_QUANTILE: np.exp(ends(logged, level=0.9)),
+            "That is from the model without logs, whose residuals fan out.": (
+                ends(h.fit("price ~ living_area", _training()))
+            ),
+        },
+    )
+
+
+@exercise(
+    "13.4",
+    hints=[
+        "What happens to s when the largest residuals are removed?",
+        "Will the houses that you predict next have been cleaned in the same way?",
+    ],
+    solution="""
+        # Removing the largest residuals shrinks s, but new houses vary as much as ever.
+        answer = "c"
+    """,
+    right="You cannot know beforehand which new house will be the surprising one.",
+)
+def trimming_residuals() -> Key:
+    return Choice(
+        "c",
+        a=mistakes.DELETED_FOR_DISTANCE,
+        b="With so many rows, n hardly affects the width. What happens to s?",
+        d="Those few rows have the largest squared residuals, so they weigh heavily in s.",
+    )
+
+
+@exercise(
+    "13.5",
+    hints=[
+        "A VIF asks how well the other predictors explain this one.",
+        "Fit the model to `training`, and read one row of `h.vif`.",
+    ],
+    solution="""
+        garages = h.fit("price ~ living_area + garage_area + garage_cars", training)
+        garage_vif = h.vif(garages).loc["garage_area", "vif"]
+    """,
+    right="The two say much the same, so we will keep just the number of cars.",
+)
+def garage_vif() -> Key:
+    training = _training()
+    predictors = training[["living_area", "garage_area", "garage_cars"]]
+    return vif_key(predictors, "garage_area", training["price"])
+
+
+@exercise(
+    "13.6",
+    hints=[
+        "The dummy's coefficient is a difference in log price.",
+        "Undo the log to get a ratio of prices, and turn that into a percentage rise.",
+    ],
+    solution="""
+        air = h.fit("log(price) ~ log(living_area) + central_air", training)
+        air_percent = 100 * (np.exp(air.params["central_air[T.Y]"]) - 1)
+    """,
+    right="No air conditioner is worth that. Houses without one tend to be old and run down too.",
+)
+def air_conditioning() -> Key:
+    key, alone = (
+        percent_change_key(h.fit(formula, _training()).params["central_air[T.Y]"], 1)
+        for formula in ["log(price) ~ log(living_area) + central_air", "log(price) ~ central_air"]
+    )
+    return Number(key.value, {**key.mistakes, mistakes.SIMPLE_FOR_PARTIAL: alone.value})
+
+
+@exercise(
+    "13.7",
+    hints=[
+        "A price is caught if it passes two comparisons. Join them with `&`, each in brackets.",
+        "The mean of an array of True and False is the share that are True.",
+    ],
+    solution="""
+        def share_covered(actual, lower, upper):
+            return ((lower <= actual) & (actual <= upper)).mean()
+    """,
+    right="This number is counted, and not assumed, so it can show the model to be wrong.",
+)
+def share_covered() -> Key:
+    def inside(actual: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+        return (lower <= actual) & (actual <= upper)
+
+    lower = np.arange(10.0, 80, 10)
+    return Function(
+        lambda *arrays: inside(*arrays).mean(),
+        cases=[
+            (lower + [5, -1, 3, 12, 8, 15, 1], lower, lower + 10),
+            (lower[:5] + [-2, -3, 2, 9, 1], lower[:5], lower[:5] + 4),
+        ],
+        mistakes={
+            "That is the number caught. Divide by the number of houses.": (
+                lambda y, lower, upper: inside(y, lower, upper).sum()
+            ),
+            "That is the share missed.": lambda y, lower, upper: (~inside(y, lower, upper)).mean(),
+            "That is a percentage. Return a proportion.": (
+                lambda y, lower, upper: 100 * inside(y, lower, upper).mean()
+            ),
+            "That checks only the upper end.": lambda y, lower, upper: (y <= upper).mean(),
+            "That checks only the lower end.": lambda y, lower, upper: (lower <= y).mean(),
+            "That counts every house. A price must pass both comparisons, not either one.": (
+                lambda y, lower, upper: ((lower <= y) | (y <= upper)).mean()
+            ),
+        },
+    )
+
+
+@exercise(
+    "13.8",
+    hints=[
+        "Which houses decided among the new models?",
+        "The best of several scores is partly luck, as it is in any search.",
+    ],
+    solution="""
+        # The envelope chose the new model, so it can no longer test it. That takes new sales.
+        answer = "d"
+    """,
+    right="Improve the model by all means. Report the first test too, and wait for fresh sales.",
+)
+def a_second_try() -> Key:
+    return Choice(
+        "d",
+        a=mistakes.SELECTED_BEFORE_SPLIT,
+        b="The model was fitted to those rows, so they flatter it.",
+        c="The level is a promise that holds if the assumptions do. It is not a measurement.",
+    )
+
+
+@exercise(
+    "13.9",
+    hints=[
+        "Three of the sentences repeat mistakes from lessons 6, 7 and 12.",
+        "Which part of a prediction interval shrinks as n grows, and which does not?",
+    ],
+    solution="""
+        # Nearly all of the width is the house's own error, which more rows do not reduce.
+        answer = "b"
+    """,
+    right="To narrow it you need better predictors, and not more rows.",
+)
+def the_sound_sentence() -> Key:
+    return Choice(
+        "b",
+        a=mistakes.P_AFTER_SELECTION,
+        c=mistakes.SIMPLE_FOR_PARTIAL,
+        d=mistakes.INTERVAL_FOR_MEAN,
+    )
