@@ -12,9 +12,8 @@ from scipy.special import stdtrit
 
 import helpers as h
 from course.answers.numbers import Vector
-from course.keys.intervals import mean_variance_factor
+from course.keys.intervals import mean_variance_factor, residual_sd
 from course.keys.line import least_squares
-from course.keys.uncertainty import error_variance
 
 from .registry import explorer
 from .scene import Scene, choice, slider
@@ -27,7 +26,7 @@ THIRDS = [63, 67, 71, 75]  # edges of the short, middling and tall fathers
 def _intervals(x: Vector, y: Vector, at: Vector, level: float) -> tuple[Vector, Vector, Vector]:
     """The fitted values, and the margins for the mean and for a new observation."""
     intercept, slope = least_squares(x, y)
-    reach = stdtrit(len(x) - 2, (1 + level) / 2) * np.sqrt(error_variance(x, y))
+    reach = stdtrit(len(x) - 2, (1 + level) / 2) * residual_sd(x, y)
     factor = mean_variance_factor(x, at)
     return intercept + slope * at, reach * np.sqrt(factor), reach * np.sqrt(1 + factor)
 

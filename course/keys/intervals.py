@@ -18,6 +18,11 @@ def mean_variance_factor(x: ArrayLike, at: ArrayLike) -> Vector:
     return 1 / len(x) + (np.asarray(at) - x.mean()) ** 2 / squared_deviations(x)
 
 
+def residual_sd(x: ArrayLike, y: ArrayLike) -> float:
+    """s, for the least-squares line."""
+    return float(np.sqrt(error_variance(x, y)))
+
+
 def s_xx_key(x: ArrayLike) -> Number:
     """Sxx = Σx² − n·x̄²."""
     x = np.asarray(x, float)
@@ -67,7 +72,7 @@ def _interval(
 ) -> tuple[Vector, dict[Diagnosis, Vector]]:
     """The interval, and the one that each slip leads to."""
     x = np.asarray(x, float)
-    n, s, factor = len(x), np.sqrt(error_variance(x, y)), mean_variance_factor(x, at)
+    n, s, factor = len(x), residual_sd(x, y), mean_variance_factor(x, at)
     intercept, slope = least_squares(x, y)
     t = stats.t.ppf((1 + level) / 2, n - 2)
     root = np.sqrt(new_error + factor)
