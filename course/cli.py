@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from .cards import commands as cards
 from .lessons import NOTEBOOKS
 from .workspace import copy_notebooks, open_lab
 
@@ -37,6 +38,8 @@ def _parser() -> argparse.ArgumentParser:
     copy = commands.add_parser("copy", help="copy the lessons to a folder, overwriting nothing")
     copy.add_argument("folder", type=Path, metavar="DIR")
     copy.set_defaults(run=_copy)
+
+    cards.add_commands(commands)
 
     refresh = commands.add_parser("refresh", help="for authors: rerun lessons, storing outputs")
     refresh.add_argument("notebooks", type=Path, nargs="*", help="default: all of them")

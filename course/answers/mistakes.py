@@ -136,12 +136,12 @@ WRONG_SXX = Mistake(
 )
 S_SQUARED_FOR_S = Mistake(
     "Used s² for s",
-    6,
+    2,
     "That uses the variance s² where the standard deviation s belongs.",
 )
 ONE_TAIL_QUANTILE = Mistake(
     "Used t(0.95) for a 95% interval",
-    6,
+    2,
     "That puts all of the misses in one tail. A two-sided interval leaves half of them in each.",
 )
 LEFT_ON_LOG_SCALE = Mistake(

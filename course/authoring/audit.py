@@ -43,7 +43,7 @@ def _stale_numbers(notebook: NotebookNode) -> Iterator[str]:
     A number must be a rounding of one in the code or output of the two cells above or the one
     below, repeat a number quoted earlier, or be declared with `<!-- given: 1886 -->`.
     """
-    above: list[list[float]] = []
+    above: list[list[str]] = []
     quoted = set(CONVENTIONAL.split())
     for position, cell in enumerate(notebook.cells):
         if cell.cell_type == "code":
@@ -60,18 +60,20 @@ def _stale_numbers(notebook: NotebookNode) -> Iterator[str]:
                 yield f"{number} agrees with no output near the text '{cell.source[:50]}'."
 
 
-def _numbers_in(cell: NotebookNode) -> list[float]:
+def _numbers_in(cell: NotebookNode) -> list[str]:
     texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs]
     text = re.sub(r"\d\d:\d\d:\d\d|\d\d [A-Z][a-z]{2} \d{4}", "", "\n".join([cell.source, *texts]))
-    return [_value(number) for number in _NUMBER.findall(text)]
+    return _NUMBER.findall(text.replace("_000", "000"))
 
 
 def _value(number: str) -> float:
     return float(number.replace("−", "-").replace(",", "").removesuffix("%"))
 
 
-def _is_rounding(number: str, value: float) -> bool:
-    quote = _value(number)
+def _is_rounding(number: str, shown: str) -> bool:
+    if "." in number and shown in ("0", "1", "2"):
+        return False  # these stand in nearly every cell, and would vouch for any "1.0"
+    quote, value = _value(number), _value(shown)
     digits, _, exponent = number.lstrip("-−").replace(",", "").removesuffix("%").partition("e")
     whole, _, decimals = digits.partition(".")
     # 3,500 may stand for 3,504, as long as two digits are left.

@@ -16,7 +16,7 @@ from .shapes import segments
 def least_squares(figure: Figure) -> Scene:
     galton = h.load("galton")
     sons = galton[galton["sex"] == "M"].sort_values("father", kind="stable")
-    sons = sons.iloc[[4, 28, 60, 140, 230, 330, 415, 440, 457]]
+    sons = sons.iloc[[3, 27, 59, 139, 229, 329, 414, 439, 456]]
     x, y = sons["father"].to_numpy(), sons["height"].to_numpy()
     left, right = figure.subplots(1, 2)
     ends = np.array([60.0, 78.0])
