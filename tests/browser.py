@@ -76,7 +76,10 @@ class Lab:
 
     def __init__(self, page):
         self.page = page
-        self.notebook = page.locator(".jp-NotebookPanel:visible")
+
+    @property
+    def notebook(self):
+        return self.page.locator("#" + self.page.evaluate(f"{self.PANEL}.id"))
 
     def command(self, name, **args):
         self.page.evaluate(
