@@ -30,9 +30,10 @@ def _parser() -> argparse.ArgumentParser:
     start = commands.add_parser(
         "start",
         help="copy the lessons to your own folder and open JupyterLab",
-        epilog="Other options, such as --port=8890 or --no-browser, go to JupyterLab.",
+        epilog="Other options, such as --no-browser, go to JupyterLab.",
     )
     start.add_argument("folder", type=Path, nargs="?", default=Path("my-course"), metavar="DIR")
+    start.add_argument("--port", type=int, help="default: the first free one from 8888")
     start.set_defaults(run=_start)
 
     copy = commands.add_parser("copy", help="copy the lessons to a folder, overwriting nothing")
@@ -54,7 +55,8 @@ def _copy(args: argparse.Namespace) -> None:
 
 def _start(args: argparse.Namespace) -> int:
     _copy(args)
-    return open_lab(args.folder, args.lab_options)
+    port = [f"--port={args.port}"] if args.port else []
+    return open_lab(args.folder, port + args.lab_options)
 
 
 def _refresh(args: argparse.Namespace) -> int:

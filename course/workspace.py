@@ -29,6 +29,9 @@ def open_lab(folder: Path, options: list[str]) -> int:
         f"--ServerApp.root_dir={folder.resolve()}",
         "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
         "--FileContentsManager.pre_save_hook=course.display.before_save",
+        # The course needs no network, so JupyterLab need not look for news or updates.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         *options,
     ]
     with subprocess.Popen(command) as lab:

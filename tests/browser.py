@@ -58,9 +58,7 @@ def course_start(page, folder, scratch, env=None):
     options = [
         *(f"--port={port}", "--ip=127.0.0.1", "--no-browser", "--allow-root"),
         "--LabApp.expose_app_in_browser=True",
-        "--LabApp.news_url=None",
         "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     with serve([*COURSE, "start", str(folder), *options], port, scratch, env) as url:
         page.goto(f"{url}/?token={TOKEN}")
