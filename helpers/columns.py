@@ -11,7 +11,7 @@ from .errors import RegressionError, listing, note
 
 MOST_LEVELS = 1000
 _LIKE_A_NUMBER = r"\W{0,3}\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£)]?"
-_WITH_A_UNIT = r"-?\d[\d.,]*\s?[^\W\d]{1,6}"
+_WITH_A_UNIT = r"-?\d[\d.,]*\s?[^\d\s]{1,8}|(?:USD|EUR|GBP)\s?\d[\d.,]*|\d+:\d\d.*"
 _LIKE_A_DATE = r"\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{2,4}.*|[A-Za-z]+ \d\d?, \d{4}"
 
 
@@ -28,7 +28,8 @@ def as_table(data: Any) -> pd.DataFrame:
             f"The data must be a DataFrame, or a dict of equally long columns ({error}). "
             "For a file, use read_table."
         ) from None
-    return table.set_axis([str(name).strip() for name in table.columns], axis="columns")
+    names = [str(name).replace("\xa0", " ").strip() for name in table.columns]
+    return table.set_axis(names, axis="columns")
 
 
 def prepare(table: pd.DataFrame, used: Sequence[str], labels: Collection[str]) -> pd.DataFrame:
@@ -52,7 +53,7 @@ def prepare(table: pd.DataFrame, used: Sequence[str], labels: Collection[str]) -
 def tidy(column: pd.Series) -> pd.Series:
     """The column in the plainest type that holds its values. Text loses its padding."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column
+        return _unpadded(column) if infer_dtype(column.cat.categories) == "string" else column
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biufmM":
         return column
     kind = infer_dtype(column)
@@ -64,13 +65,21 @@ def tidy(column: pd.Series) -> pd.Series:
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
     if kind == "period":
         return column.dt.to_timestamp()
-    codes, values = pd.factorize(column.astype("str"))
-    values = values.str.strip()
-    levels = values[values != ""].unique().sort_values()
-    codes = np.append(levels.get_indexer(values), -1)[codes]
-    text = pd.Series(pd.Categorical.from_codes(codes, levels), column.index, name=column.name)
+    text = _unpadded(column.astype("str").astype("category"))
     text.attrs["was_text"] = True
     return text
+
+
+def _unpadded(column: pd.Series) -> pd.Series:
+    """A category of text in which 'a ' is 'a', and a blank is missing."""
+    old = column.cat
+    labels = old.categories.str.strip()
+    levels = labels[labels != ""].unique()
+    if old.categories.is_monotonic_increasing and not old.ordered:
+        levels = levels.sort_values()
+    codes = np.append(levels.get_indexer(labels), -1)[old.codes]
+    values = pd.Categorical.from_codes(codes, levels, old.ordered)
+    return pd.Series(values, column.index, name=column.name)
 
 
 def _typed(column: pd.Series, is_label: bool) -> pd.Series:

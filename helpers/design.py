@@ -58,7 +58,8 @@ class Design:
             is_category = self.info.factor_infos[factor].type == "categorical"
             for name in factor.columns:
                 is_label = is_category and (name in factor.labels or name == factor.name())
-                found[name] = found.get(name, False) or is_label
+                is_amount = self.data[name].dtype.kind in "iufmM"
+                found[name] = found.get(name, False) or is_label or not is_amount
         return found
 
     @cached_property
@@ -81,7 +82,7 @@ def build_design(formula: str, data: Any) -> Design:
     if isinstance(formula, pd.DataFrame):
         raise RegressionError('The formula comes first and the data second: ("y ~ x", data).')
     table = as_table(data)
-    description = resolve(formula, list(dict.fromkeys(table.columns)))
+    description = resolve(formula, list(dict.fromkeys(table.columns)), table.index.names)
     sides = [description.lhs_termlist, description.rhs_termlist]
     factors = [factor for side in sides for term in side for factor in term.factors]
     used = dict.fromkeys(name for factor in factors for name in factor.columns)

@@ -9,6 +9,7 @@ from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
 
+from .errors import RegressionError
 from .style import DATA, FIT
 
 MOST_POINTS = 6000
@@ -16,6 +17,8 @@ MOST_POINTS = 6000
 
 def axes(ax: Axes | None, **options: Any) -> Axes:
     """The Axes given, or a new one."""
+    if ax is not None and not isinstance(ax, Axes):
+        raise RegressionError("ax must be one Axes, such as axes[0, 0], and not a grid or figure.")
     return ax or plt.subplots(layout="constrained", **options)[1]
 
 

@@ -12,13 +12,15 @@ from collections.abc import Sequence
 import patsy
 from patsy.parse_formula import parse_formula
 
-from .errors import RegressionError, suggestion
+from .errors import RegressionError
+from .habits import as_meant, refuse_arithmetic, why_unknown
 from .transforms import FUNCTIONS
 
 _STAND_IN = re.compile(r"_column(\d+)_")
+_FROM_R = {"TRUE": "True", "FALSE": "False", "pi": "_fn_np.pi"}
 _WORDS = r"""
     | Q\(\s*(?P<quote>['"])(?P<in_q>.*?)(?P=quote)\s*\) | `(?P<in_ticks>[^`]*)`
-    | (?P<literal> '[^']*' | "[^"]*" | (?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)
+    | (?P<literal> '[^']*' | "[^"]*" | (?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?!\w)
                  | (?<=[\w)\]`])\.\w+ | \w+\s*=(?!=) )
     | (?P<function> \w+(?=\s*\() | (?:np|numpy)(?=\.) )
     | (?P<word> \w+ )
@@ -32,17 +34,16 @@ class Factor(patsy.EvalFactor):
     def __init__(self, safe: str, names: Sequence[str], is_response: bool = False) -> None:
         safe = patsy.EvalFactor(safe).code
         self.columns = [names[int(i)] for i in _STAND_IN.findall(safe)]
-        as_labels = re.findall(r"_fn_C\(_column(\d+)_[,)]", safe)
+        as_labels = re.findall(r"_fn_(?:C|factor)\(_column(\d+)_[,)]", safe)
         self.labels = [names[int(i)] for i in as_labels]
 
         def values(match: re.Match[str]) -> str:
             column = f"_fn_Q({names[int(match[1])]!r})"
             return column if match[1] in as_labels else f"_numbers_({column})"
 
-        written = safe.replace("_fn_", "")
-        self._name = _STAND_IN.sub(lambda match: names[int(match[1])], written)
-        self.source = _STAND_IN.sub(lambda match: quoted(names[int(match[1])]), written)
-        code = _STAND_IN.sub(values, safe)
+        self._name = _STAND_IN.sub(lambda match: names[int(match[1])], safe.replace("_fn_", ""))
+        self.source = _source(safe, names)
+        code = _STAND_IN.sub(values, as_meant(safe, self.source))
         self.code, self.origin = f"_response_({code})" if is_response else code, None
 
     def name(self) -> str:
@@ -56,11 +57,15 @@ def quoted(name: str) -> str:
     return f"Q({name!r})" if "`" in name else f"`{name}`"
 
 
-def resolve(formula: str, names: Sequence[str]) -> patsy.ModelDesc:
-    """The response and the terms of a formula, for a table with these column names."""
+def _source(safe: str, names: Sequence[str]) -> str:
+    return _STAND_IN.sub(lambda match: quoted(names[int(match[1])]), safe.replace("_fn_", ""))
+
+
+def resolve(formula: str, names: Sequence[str], index: Sequence[object] = ()) -> patsy.ModelDesc:
+    """The response and the terms of a formula, for a table with these column and index names."""
     if not isinstance(formula, str):
         raise RegressionError('Give the formula first, in quotes, as in fit("y ~ x", data).')
-    left, tilde, right = _with_stand_ins(formula, names).partition("~")
+    left, tilde, right = _with_stand_ins(formula.replace("\xa0", " "), names, index).partition("~")
     if not (tilde and _STAND_IN.search(left) and right.strip()):
         raise RegressionError(f"'{formula}' needs a response, then ~, then predictors: y ~ x.")
     others = [f"_column{i}_" for i in range(len(names)) if f"_column{i}_" not in left]
@@ -70,7 +75,7 @@ def resolve(formula: str, names: Sequence[str]) -> patsy.ModelDesc:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * right.count("+")))
     try:
         tree = parse_formula(right)
-        _refuse_arithmetic(tree, names)
+        refuse_arithmetic(tree, lambda code: _source(code, names))
         terms = patsy.ModelDesc.from_formula(tree).rhs_termlist
         response = Factor(left.strip(), names, is_response=True)
     except patsy.PatsyError as error:
@@ -84,7 +89,7 @@ def resolve(formula: str, names: Sequence[str]) -> patsy.ModelDesc:
     return patsy.ModelDesc([patsy.Term([response])], terms)
 
 
-def _with_stand_ins(formula: str, names: Sequence[str]) -> str:
+def _with_stand_ins(formula: str, names: Sequence[str], index: Sequence[object]) -> str:
     position = {name: i for i, name in enumerate(names)}
     unusual = [n for n in names if not n.isidentifier() and re.search(r"[^\W\d]", n)]
     longest_first = "|".join(map(re.escape, sorted(unusual, key=len, reverse=True))) or "(?!)"
@@ -93,13 +98,14 @@ def _with_stand_ins(formula: str, names: Sequence[str]) -> str:
     def swap(match: re.Match[str]) -> str:
         kind, text = match.lastgroup, match[match.lastgroup or 0]
         if kind == "caret":
-            raise RegressionError("In a formula ^ is not a power. Write a square as I(x**2).")
+            is_sum = re.search(r"(\.|\+.*\w\))\s*$", formula[: match.start()])
+            pairs = " For terms and all their pairs, write (a + b + c)**2." if is_sum else ""
+            raise RegressionError(
+                f"In a formula ^ is not a power. Write a square as I(x**2).{pairs}"
+            )
         if kind == "dot":
             return "_dot_"
-        if kind == "function":
-            if text not in FUNCTIONS:
-                hint = suggestion(text, [*FUNCTIONS, *unusual])
-                raise RegressionError(f"A formula knows no function called '{text}'. {hint}")
+        if kind == "function" and text in FUNCTIONS:
             return f"_fn_{text}"
         parts = re.split("[-+*/:]", text)
         if kind == "unusual" and len(parts) > 1 and all(p.strip() in position for p in parts):
@@ -107,50 +113,20 @@ def _with_stand_ins(formula: str, names: Sequence[str]) -> str:
                 f"'{text}' could be one column or several. For the one column, write `{text}` "
                 "in backticks. Otherwise put each name in backticks."
             )
-        if kind != "literal" and text in position:
+        if kind not in ("literal", "function") and text in position:
             return f"_column{position[text]}_"
         if kind == "literal" or text in ("True", "False", "None", "and", "or", "not", "in"):
             return text
         if text in ("Treatment", "Sum", "Poly", "Helmert", "Diff"):
             return f"_fn_{text}"
+        if text in _FROM_R and text not in map(str.lower, names):
+            return _FROM_R[text]
+        onward = formula[match.start() :]
         if kind == "word":
-            text = re.split(r"\.\w+\(|[^\w.]", formula[match.start() :])[0]
-        raise RegressionError(f"The data have no column called '{text}'. {suggestion(text, names)}")
+            text = re.split(r"\.\w+\(|[^\w.]", onward)[0]
+        raise RegressionError(why_unknown(text, onward, names, index))
 
     return re.sub(pattern, swap, formula, flags=re.VERBOSE).replace("\n", " ")
-
-
-def _refuse_arithmetic(tree: patsy.infix_parser.ParseNode, names: Sequence[str]) -> None:
-    """Signs that look like arithmetic, and that patsy would quietly take for something else."""
-    for branch in tree.args:
-        _refuse_arithmetic(branch, names)
-    if len(tree.args) != 2:
-        return
-    is_single = [side.type == "PYTHON_EXPR" for side in tree.args]
-    left, right = (side.origin.relevant_code() for side in tree.args)
-    if (
-        tree.type == "-"
-        and is_single[1]
-        and not set(_STAND_IN.findall(right)) <= set(_STAND_IN.findall(left))
-    ):
-        name = Factor(right, names).source
-        raise RegressionError(
-            f"In a formula, - removes a term, and {name} is not there to remove. "
-            f"A difference goes inside I(), as in I(x - {name})."
-        )
-    if not is_single[0] or tree.type in ("+", "-"):
-        return
-    if tree.type == "**" or left == right:
-        power = right if tree.type == "**" else 2
-        raise RegressionError(
-            f"A power goes inside I(). Write I({Factor(left, names).source}**{power})."
-        )
-    if tree.type == "/" and is_single[1]:
-        left, right = Factor(left, names).source, Factor(right, names).source
-        raise RegressionError(
-            f"Outside I(), / does not divide. Write I({left} / {right}) for a ratio, "
-            f"or {left} + {left}:{right} for nested terms."
-        )
 
 
 def describe(formula: str, info: patsy.DesignInfo, names: Sequence[str]) -> patsy.ModelDesc:
@@ -159,6 +135,8 @@ def describe(formula: str, info: patsy.DesignInfo, names: Sequence[str]) -> pats
     for term in [*description.lhs_termlist, *description.rhs_termlist, *info.terms]:
         for factor in term.factors:
             words = re.findall(r"""Q\(['"](.*?)['"]\)|(?<![\w.'"])(\w+)\b(?!\()""", factor.code)
+            if "^" in re.sub(r"""(['"]).*?\1""", "", factor.code):
+                raise RegressionError(f"In {factor.code}, ^ is not a power. Fit again with **.")
             factor.columns = [name for name in map("".join, words) if name in names]
             is_label = re.match(r"C\((\w+|Q\(.*?\))[,)]|Q\(.*?\)$", factor.code)
             factor.labels = factor.columns[:1] if is_label else []

@@ -106,12 +106,12 @@ def plot_added_variable(model: Model, term: str, *, ax: Axes | None = None) -> A
     The slope of the line is that predictor's coefficient.
     """
     design = design_of(model)
-    names = [name.replace(" ", "") for name in design.columns]
+    names, term = [name.replace(" ", "") for name in design.columns], str(term).replace("`", "")
     if term.replace(" ", "") not in names[design.intercept :]:
         hint = suggestion(term, design.columns[design.intercept :])
         raise RegressionError(f"The model has no slope called '{term}'. {hint}")
     j = names.index(term.replace(" ", ""))
-    others, slope = np.delete(design.X, j, axis=1), model.params.iloc[j]
+    others, slope = np.delete(design.X, j, axis=1), np.asarray(model.params)[j]
     x = design.X[:, j] - LeastSquares(others, design.X[:, j], design.intercept).fitted(others)
     ax, ends = axes(ax), np.array([x.min(), x.max()])
     dots(ax, x, slope * x + np.asarray(model.resid))
@@ -156,6 +156,8 @@ def _roles(design: Design, x: str | None, by: str | None) -> tuple[str, str | No
     if not names:
         raise RegressionError("The model has no predictor to plot against.")
     for name in (x, by):
+        if not isinstance(name, str | None):
+            raise RegressionError('x and by are names of columns, in quotes, as in x="age".')
         if name is not None and name not in names:
             raise RegressionError(f"'{name}' is not a predictor. {suggestion(name, names)}")
     x = x or min(names, key=lambda name: (name == by, names[name]))
@@ -168,8 +170,7 @@ def _roles(design: Design, x: str | None, by: str | None) -> tuple[str, str | No
 
 def _typical(design: Design, name: str) -> Any:
     column = design.data[name]
-    is_amount = not design.predictors[name] and column.dtype.kind in "iufmM"
-    return column.mean() if is_amount else column.mode().iloc[0]
+    return column.mode().iloc[0] if design.predictors[name] else column.mean()
 
 
 def _grid(x: pd.Series) -> np.ndarray:

@@ -37,7 +37,9 @@ def predict(
     `original_scale=True` undoes a log of the response, which makes `fit` a median.
     """
     design = design_of(model)
-    rows = _like_the_data(as_table(new), design)
+    if isinstance(new, pd.Series) and new.name in design.predictors:
+        new = new.to_frame()
+    rows = _like_the_data(as_table([new] if np.isscalar(new) else new), design)
     complete = rows.notna().all(axis="columns").to_numpy()
     X = new_matrix(design, rows[complete])
     table = np.full((len(rows), 3), np.nan)
@@ -66,18 +68,27 @@ def bounds(model: Model, X: Array, interval: str, level: float) -> Array:
 
 def new_matrix(design: Design, rows: pd.DataFrame) -> Array:
     """The design matrix for new rows."""
+    for factor in design.info.factor_infos:
+        if not factor.columns:
+            raise RegressionError(
+                f"{factor.name()} is not taken from a column, so new rows cannot supply it. "
+                'Fit with helpers.fit and the bare names of columns, as in "y ~ x".'
+            )
     # Some of the fitted rows go along. If they come out changed, some term depends on
     # which other rows are present, as x - x.mean() does.
     known = np.linspace(0, len(design.y) - 1, min(len(design.y), 2000)).astype(int)
-    both = pd.concat([design.data.iloc[known][rows.columns], rows.astype(_dtypes(design, rows))])
-    X = matrix(design.info, both)
-    changed = ~np.isclose(X[: len(known)], design.X[known], rtol=1e-9, atol=1e-12).all(axis=0)
+    both = pd.concat([rows.astype(_dtypes(design, rows)), design.data.iloc[known][rows.columns]])
+    X, before = matrix(design.info, both), design.X[known]
+    changed = (np.abs(X[len(rows) :] - before) > 1e-10 * np.abs(before).max(axis=0)).any(axis=0)
+    name = design.columns[changed.argmax()]
+    if changed.any() and "(" not in name:
+        raise RegressionError(f"'{name}' has changed in the table since the fit. Fit it again.")
     if changed.any():
         raise RegressionError(
-            f"{design.columns[changed.argmax()]} would be computed afresh from the new rows. Fit "
+            f"{name} would be computed afresh from the new rows. Fit "
             "with center(x) or standardize(x), which remember the data, or make it a column."
         )
-    return X[len(known) :]
+    return X[: len(rows)]
 
 
 def _dtypes(design: Design, rows: pd.DataFrame) -> dict[str, Any]:
@@ -86,9 +97,10 @@ def _dtypes(design: Design, rows: pd.DataFrame) -> dict[str, Any]:
 
 def inverse(design: Design) -> tuple[str, Callable[[Any], Any]]:
     """The column behind the response, and the function that leads back to it."""
-    if design.response in design.data:
-        return design.response, lambda values: values
-    call = re.fullmatch(r"(?:np\.|numpy\.)?(\w+)\((.*)\)", design.response)
+    response = re.sub(r"""Q\((['"])(.*?)\1\)""", r"\2", design.response)
+    if response in design.data:
+        return response, lambda values: values
+    call = re.fullmatch(r"(?:np\.|numpy\.)?(\w+)\((.*)\)", response)
     if not (call and call[1] in _UNDO and call[2] in design.data):
         raise RegressionError(
             f"original_scale can undo {listing(_UNDO)} of a column, but not {design.response}. "
@@ -107,16 +119,19 @@ def _like_the_data(new: pd.DataFrame, design: Design) -> pd.DataFrame:
                 f'Give them as a DataFrame, or as in {{"{name}": [...]}}.'
             )
         given, old = tidy(new[name]).astype(object), design.data[name]
-        if is_category or old.dtype.kind not in "iufmM":
+        if is_category:
             levels = {_label(level): level for level in old.unique()}
-            spelt = {value: levels.get(_label(value)) for value in given.dropna().unique()}
+            ways = levels | {level: level for level in old.unique()}  # 1 finds True
+            spelt = {v: ways.get(v, ways.get(_label(v))) for v in given.dropna().unique()}
             values, problem = given.map(spelt), f"the fit saw only {listing(sorted(levels), 12)}"
         elif old.dtype.kind == "M":
             values = pd.to_datetime(given, format="ISO8601", errors="coerce", utc=True)
             values, problem = values.dt.tz_localize(None), "it needs dates, as in 2024-03-31"
         else:
-            convert = pd.to_timedelta if old.dtype.kind == "m" else pd.to_numeric
-            values, problem = convert(given, errors="coerce"), "it needs numbers"
+            values, problem = pd.to_numeric(given, errors="coerce"), "it needs numbers"
+            if old.dtype.kind == "m":  # a bare number is a count of days
+                spans = pd.to_timedelta(given.where(values.isna()), errors="coerce")
+                values = spans.fillna(pd.to_timedelta(values, unit="D"))
         if len(bad := given[values.isna().to_numpy() & given.notna().to_numpy()].unique()):
             raise RegressionError(
                 f"'{name}' is {listing(bad)} in the new rows, but {problem}. "
@@ -128,11 +143,11 @@ def _like_the_data(new: pd.DataFrame, design: Design) -> pd.DataFrame:
 
 def _label(value: object) -> str:
     """A level as text, such that 2, 2.0 and "2" are the same."""
-    return str(value).removesuffix(" 00:00:00").removesuffix(".0")
+    return str(value).strip().removesuffix(" 00:00:00").removesuffix(".0")
 
 
 def _note_extrapolation(design: Design, rows: pd.DataFrame, X: Array) -> None:
-    amounts = [n for n in rows if not design.predictors[n] and rows[n].dtype.kind in "iufmM"]
+    amounts = [name for name in rows if not design.predictors[name]]
     ranges = {name: (design.data[name].min(), design.data[name].max()) for name in amounts}
     outside = [
         f"'{name}' ({_label(low)} to {_label(high)})"

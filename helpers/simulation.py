@@ -1,5 +1,7 @@
 """Refitting a model to data that it has made itself."""
 
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 
@@ -14,12 +16,12 @@ def simulate(model: Model, times: int = 1000, seed: int = 0) -> pd.DataFrame:
 
     Each sample keeps the predictors, and takes y = ŷ + new normal errors of variance s².
     """
-    if not 1 <= times <= MOST_REFITS:
+    if not (isinstance(times, Real) and 1 <= times <= MOST_REFITS):
         raise RegressionError(f"times must be from 1 to {MOST_REFITS:,}, and {times} is not.")
     design, rng = design_of(model), np.random.default_rng(seed)
     root, n = design.solution.root, len(design.y)
     Q = design.X @ root  # X with its columns made perpendicular and of length 1
-    batches, size = [], max(1, 2**18 // n)
+    times, batches, size = int(times), [], max(1, 2**18 // n)
     for start in range(0, times, size):
         errors = rng.standard_normal((min(size, times - start), n))
         absorbed = errors @ Q  # the part of the errors that the refit takes for signal

@@ -1,5 +1,6 @@
 """What a fitted model says, as plain pandas tables."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,15 @@ from .fitting import Model, design_of
 
 def t_multiplier(level: float, df: float) -> float:
     """The t value that leaves (1 − level)/2 in each tail."""
-    if not 0 < level < 1:
+    if not (isinstance(level, Real) and 0 < level < 1):
         raise RegressionError(f"The level is a proportion, such as 0.95, and {level} is not.")
     return special.stdtrit(df, (1 + level) / 2)
 
 
 def coefficients(model: Model, level: float = 0.95) -> pd.DataFrame:
     """A row for each coefficient: t = estimate / std_error, and estimate ± t* · std_error."""
-    design_of(model)
-    estimate, std_error = model.params, model.bse
+    names = design_of(model).columns
+    estimate, std_error = (pd.Series(np.asarray(v), names) for v in (model.params, model.bse))
     margin = t_multiplier(level, model.df_resid) * std_error
     t = estimate / std_error
     p_value = 2 * special.stdtr(model.df_resid, -t.abs())
@@ -52,8 +53,10 @@ def goodness_of_fit(model: Model) -> pd.Series:
         )
 
 
-def anova(model: Model) -> pd.DataFrame:
+def anova(model: Model, *others: Model) -> pd.DataFrame:
     """How much SS_res falls as each term is added to those above it, with its F test."""
+    if others:
+        raise RegressionError("anova takes one model. For two, use compare(smaller, larger).")
     design = design_of(model)
     columns = [np.r_[term] - design.intercept for term in design.terms.values()]
     # In the triangular factor, y's column holds the root of each column's sum of squares.
@@ -71,12 +74,17 @@ def anova(model: Model) -> pd.DataFrame:
 def compare(smaller: Model, larger: Model) -> pd.Series:
     """The F test of nested models: (fall in SS_res / extra coefficients) / s² of the larger."""
     small, large = design_of(smaller), design_of(larger)
-    if not small.data.index.equals(large.data.index):
+    rows, other_rows = small.data.index, large.data.index
+    order: Any = slice(None)
+    same_y = len(rows) == len(other_rows) and np.array_equal(small.y, large.y)
+    if not same_y and len(rows) == len(set(rows) & set(other_rows)) == len(other_rows):
+        order = rows.get_indexer(other_rows)  # one table may have been sorted
+    if not (same_y or rows[order].equals(other_rows)):
         raise RegressionError(
             f"The models were fitted to different rows ({len(small.y):,} and {len(large.y):,}). "
             "Drop the rows with a missing value first, and fit both to what is left."
         )
-    if not np.allclose(small.y, large.y, rtol=1e-12, atol=0):
+    if not np.allclose(small.y[order], large.y, rtol=1e-12, atol=0):
         raise RegressionError(
             f"The responses, '{small.response}' and '{large.response}', differ in these rows. "
             "Both models must explain the same values."
@@ -87,7 +95,7 @@ def compare(smaller: Model, larger: Model) -> pd.Series:
             f"The models are not nested: the first has {len(small.columns)} coefficients and the "
             f"second {len(large.columns)}. Give the smaller model first."
         )
-    for name, column in zip(small.columns, small.X.T):
+    for name, column in zip(small.columns, small.X[order].T):
         if name in large.columns and np.array_equal(column, large.X[:, large.columns.index(name)]):
             continue
         R = LeastSquares(large.X, column, large.intercept).R
@@ -113,7 +121,8 @@ def influence(model: Model) -> pd.DataFrame:
     room = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         standardized = residual / np.sqrt(model.scale * room)
-        studentized = standardized * np.sqrt((df - 1) / np.maximum(df - standardized**2, 0))
+        df_without = df - 1 or np.nan  # with none left, s cannot be estimated
+        studentized = standardized * np.sqrt(df_without / np.maximum(df - standardized**2, 0))
     table = {
         "fitted": np.asarray(model.fittedvalues),
         "residual": residual,

@@ -46,11 +46,24 @@ class _Category:
         return patsy.builtins.C(pd.Categorical.from_codes(codes, self.levels), contrast)
 
 
-_FROM_NUMPY = ["log", "log2", "log10", "log1p", "sqrt", "exp", "abs", "sin", "cos"]
+class _Scale(patsy.state.Standardize):
+    """R's `scale`, which divides by the sample standard deviation."""
+
+    def transform(self, x: Any, center: bool = True, rescale: bool = True, ddof: int = 1) -> Any:
+        return super().transform(x, center, rescale, ddof)
+
+
+def _log(values: Any, base: Any = None) -> Any:
+    return np.log(values) if base is None else np.log(values) / np.log(base)
+
+
+_FROM_NUMPY = ["log2", "log10", "log1p", "sqrt", "exp", "abs", "sin", "cos"]
 FUNCTIONS: dict[str, Any] = {
+    "log": _log,
     **{name: getattr(np, name) for name in _FROM_NUMPY},
     **{name: getattr(patsy.builtins, name) for name in patsy.builtins.__all__},
     **dict.fromkeys(["C", "factor"], patsy.stateful_transform(_Category)),
+    "scale": patsy.stateful_transform(_Scale),
     "np": np,
     "numpy": np,
 }

@@ -74,6 +74,11 @@ def test_any_name_is_text_and_never_code(name):
         ("y ~ bs(x, df=4)", "y ~ bs(x, df=4)"),
         ("y ~ x +\n z", "y ~ x + z"),
         ("y ~ 1", "y ~ 1"),
+        ("y ~ I((x > 9) + (z > 5))", "y ~ I(1 * (x > 9) + 1 * (z > 5))"),
+        ("y ~ log(x, 10) + log(z, base=2)", "y ~ np.log10(x) + np.log2(z)"),
+        ("y ~ scale(x)", "y ~ I((x - 12.5) / 50**0.5)"),
+        ("y ~ sin(pi * x / 1E1)", "y ~ np.sin(np.pi * x / 10)"),
+        ("y ~ x*g - g:x", "y ~ x + g"),
     ],
 )
 def test_formulas(ours, theirs):
@@ -184,6 +189,25 @@ def test_the_table_is_left_as_it_was():
         ("y ~ x * g", {"g": ["a"] * 23 + ["b"]}, ["x:g", "g is 'b'"]),
         ("y ~ g * C(k)", {"k": [1, 1, 1, 2, 2, 1] * 4}, ["g is 'c' and k is '2'"]),
         ("g ~ x", {}, ["'g'", "number"]),
+        ("y ~ x ~ z", {}, ["one ~"]),
+        ("y ~ x - x.mean()", {}, ["I(x - x.mean())"]),
+        ("y ~ x - (z + k)", {}, ["I(x - (z + k))"]),
+        ("y ~ (x + z)/k", {}, ["I((x + z) / k)"]),
+        ("y ~ x + (x - 1)**2", {}, ["I((x - 1)**2)"]),
+        ("y ~ g*x*x", {}, ["I(x**2)"]),
+        ("y ~ x²", {}, ["I(x**2)"]),
+        ("y ~ (x + z + k)^2", {}, ["(a + b + c)**2"]),
+        ("y ~ I(x > 5 & b)", {"b": lambda d: d.z > 5}, ["brackets"]),
+        ("y ~ I(2 < x < 9)", {}, ["brackets"]),
+        ("y ~ poly(x, 2)", {}, ["'poly'", "I(x**2)"]),
+        ("y ~ as.factor(k)", {}, ["'as.factor'", "C(x)"]),
+        ("y ~ LOG(x)", {}, ["log10(x)"]),
+        ("df$y ~ df$x", {}, ["just y"]),
+        ("y ~ 'x'", {}, ["quotes"]),
+        ("y ~ x, z", {}, ["+"]),
+        ("y ~ C(d.dt.month)", {"d": DAYS}, ["d.dt.month", "column"]),
+        ("y ~ c", {"c": [f"{i}.5 mg/L" for i in range(12)] * 2}, ["'c'", "mg/L"]),
+        ("y ~ c", {"c": [datetime.time(i) for i in range(12)] * 2}, ["'c'", "00:00"]),
     ],
 )
 def test_refusals_name_the_cause(formula, changes, words):
@@ -274,3 +298,79 @@ def test_a_plain_fit_that_lost_a_term_is_not_passed_on():
         model = plain("y ~ t", table(t=lambda d: 1.7e12 + 8.64e7 * d.x))
     with pytest.raises(h.RegressionError, match="helpers.fit"):
         h.coefficients(model)
+
+
+def test_a_name_in_the_index_or_with_a_hard_space():
+    with pytest.raises(h.RegressionError, match="'x'.*reset_index"):
+        h.fit("y ~ x", table().set_index("x"))
+    close(h.fit("y ~ a b", table(**{"a\xa0b": table().x})).params, plain("y ~ x").params)
+
+
+def test_labels_are_the_same_however_they_are_stored():
+    padded = table(g=lambda d: d.g.mask(d.x == 2, " b").astype("category"))
+    close(h.fit("y ~ g", padded).params, plain("y ~ g").params)
+    ranked = table(g=lambda d: pd.Categorical(d.g + " ", ["c ", "a ", "b "], ordered=True))
+    assert list(h.fit("y ~ g", ranked).params.index[1:]) == ["g[T.a]", "g[T.b]"]
+    close(h.predict(plain("y ~ g", ranked), ranked)["fit"], plain("y ~ g").fittedvalues)
+    codes = table(k=lambda d: d.k.astype(str))
+    close(h.fit("y ~ factor(k)", codes).params, plain("y ~ C(k)").params)
+
+
+def test_new_values_as_people_give_them():
+    line = plain("y ~ x")
+    close(h.predict(line, table().x)["fit"], line.fittedvalues)
+    spans = h.fit("y ~ x", table(x=lambda d: pd.to_timedelta(d.x, unit="D")))
+    close(h.predict(spans, {"x": [3, "4 days"]})["fit"], line.fittedvalues[2:4])
+    dummy = h.fit("y ~ b", table(b=lambda d: d.z > 5))
+    close(h.predict(dummy, {"b": [0, 1]})["fit"], dummy.params.cumsum())
+    with pytest.raises(h.RegressionError, match="afresh"):
+        h.predict(h.fit("y ~ np.cumsum(x)", table()), {"x": 3})
+
+
+def test_compare_goes_by_the_rows_and_not_by_their_order_or_labels():
+    line = h.fit("y ~ x", table())
+    f, p_value, df = plain("y ~ x + z").compare_f_test(plain("y ~ x"))
+    for data in [table().sort_values("z"), table().set_index(["g", "k"])]:
+        close(h.compare(line, h.fit("y ~ x + z", data)), [df, f, p_value])
+    resampled = table().sample(frac=1, replace=True, random_state=0)
+    with pytest.raises(h.RegressionError, match="different rows"):
+        h.compare(line, h.fit("y ~ x + z", resampled))
+
+
+def test_a_plain_fit_keeps_its_rows_when_the_table_changes():
+    expected, model = plain("y ~ x"), plain("y ~ x")
+    model.model.data.frame = table().sort_values("z")  # as sorting in place leaves it
+    pd.testing.assert_frame_equal(h.influence(model), h.influence(expected))
+    for changed in [table()[2:], table(x=lambda d: 2 * d.x)]:
+        model = plain("y ~ x")
+        model.model.data.frame = changed
+        with pytest.raises(h.RegressionError, match="changed"):
+            h.predict(model, {"x": 3})
+
+
+def test_robust_standard_errors_are_kept():
+    robust = plain("y ~ x").get_robustcov_results("HC3")
+    close(h.coefficients(robust)[["lower", "upper"]], robust.conf_int())
+
+
+def test_a_category_inside_an_expression_is_drawn_as_groups():
+    model = h.fit("y ~ x + I(g == 'a')", table())
+    assert [line.get_label() for line in h.plot_fit(model).lines] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda m: h.anova(m, m), "compare"),
+        (lambda m: h.coefficients(m, "95%"), "proportion"),
+        (lambda m: h.plot_fit(m, table().x), "names of columns"),
+        (lambda m: h.plot_fit(m, ax=np.empty((2, 2))), "one Axes"),
+        (lambda m: h.vif(smf.wls("y ~ x", table(), weights=table().z).fit()), "ordinary"),
+        (lambda m: h.coefficients(plain("y ~ I(x^2)")), "not a power"),
+        (lambda m: h.anova(smf.ols("y ~ x + z", table(), drop_cols=["x"]).fit()), "drop_cols"),
+        (lambda m: h.predict(plain("y ~ DAYS.dt.day"), {"x": 1}), "not taken from a column"),
+    ],
+)
+def test_misuse_is_named(call, words):
+    with pytest.raises(h.RegressionError, match=words):
+        call(h.fit("y ~ x", table()))
