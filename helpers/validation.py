@@ -33,6 +33,8 @@ def cross_validate(
     n = len(design.y)
     if not isinstance(folds, Integral) or not 2 <= folds <= n:
         raise RegressionError(f"folds must be a whole number from 2 to the {n:,} rows: {folds!r}.")
+    if select is None and criterion != "adj_r2":
+        raise RegressionError('A criterion is for a search. Name one too, as in select="forward".')
     if select is None:
         check_design(design)
     else:

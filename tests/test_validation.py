@@ -87,6 +87,7 @@ def test_the_neighbourhood_with_one_house():
         ("y ~ x", {"folds": 2.5}, "whole number"),
         ("y ~ x + I(2 * x)", {"folds": 3}, "redundant"),
         ("y ~ x + I(x**2) + log(x)", {"folds": 2}, "3 rows are left"),
+        ("y ~ x", {"folds": 3, "criterion": "bic"}, "criterion is for a search"),
         ("y ~ x", {"folds": 3, "select": True}, "choices are 'forward'"),
     ],
 )
