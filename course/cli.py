@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from .cards import commands as cards
+from .homework import commands as homework
 from .lessons import NOTEBOOKS
 from .workspace import copy_notebooks, open_lab
 
@@ -41,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     copy.set_defaults(run=_copy)
 
     cards.add_commands(commands)
+    homework.add_commands(commands)
 
     refresh = commands.add_parser("refresh", help="for authors: rerun lessons, storing outputs")
     refresh.add_argument("notebooks", type=Path, nargs="*", help="default: all of them")

@@ -8,13 +8,14 @@ import keyword
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import patsy
 from patsy.parse_formula import parse_formula
 
 from .errors import RegressionError
 from .habits import as_meant, refuse_arithmetic, why_unknown
-from .transforms import FUNCTIONS
+from .transforms import FUNCTIONS, numbers
 
 _STAND_IN = re.compile(r"_column(\d+)_")
 _FROM_R = {"TRUE": "True", "FALSE": "False", "pi": "_fn_np.pi"}
@@ -32,7 +33,9 @@ class Factor(patsy.EvalFactor):
     """One ingredient of a term, such as `x` or `log(x)`, under the name that the user gave it."""
 
     def __init__(self, safe: str, names: Sequence[str], is_response: bool = False) -> None:
-        safe = patsy.EvalFactor(safe).code
+        is_column = bool(_STAND_IN.fullmatch(safe))
+        safe = safe if is_column else patsy.EvalFactor(safe).code
+        self._is_predictor_column = is_column and not is_response
         self.columns = [names[int(i)] for i in _STAND_IN.findall(safe)]
         as_labels = re.findall(r"_fn_(?:C|factor)\(_column(\d+)_[,)]", safe)
         self.labels = [names[int(i)] for i in as_labels]
@@ -43,11 +46,23 @@ class Factor(patsy.EvalFactor):
 
         self._name = _STAND_IN.sub(lambda match: names[int(match[1])], safe.replace("_fn_", ""))
         self.source = _source(safe, names)
-        code = _STAND_IN.sub(values, as_meant(safe, self.source))
+        code = _STAND_IN.sub(values, safe if is_column else as_meant(safe, self.source))
         self.code, self.origin = f"_response_({code})" if is_response else code, None
 
     def name(self) -> str:
         return "`Intercept`" if self._name == "Intercept" else self._name
+
+    # Most factors are just a column. Fetching it is several times quicker than running code.
+    def memorize_passes_needed(self, state: dict[str, Any], environment: Any) -> int:
+        return (
+            0 if self._is_predictor_column else super().memorize_passes_needed(state, environment)
+        )
+
+    def eval(self, state: dict[str, Any], data: Any) -> Any:
+        if not self._is_predictor_column:
+            return super().eval(state, data)
+        column = numbers(data[self.columns[0]])
+        return column.to_numpy() if column.dtype.kind == "f" else column
 
 
 def quoted(name: str) -> str:

@@ -146,15 +146,20 @@ def _label(value: object) -> str:
     return str(value).strip().removesuffix(" 00:00:00").removesuffix(".0")
 
 
+def _rounded(value: object) -> str:
+    return _label(float(f"{value:.6g}") if isinstance(value, float) else value)
+
+
 def _note_extrapolation(design: Design, rows: pd.DataFrame, X: Array) -> None:
     amounts = [name for name in rows if not design.predictors[name]]
     ranges = {name: (design.data[name].min(), design.data[name].max()) for name in amounts}
     outside = [
-        f"'{name}' ({_label(low)} to {_label(high)})"
+        f"'{name}' ({_rounded(low)} to {_rounded(high)})"
         for name, (low, high) in ranges.items()
         if not rows[name].between(low, high).all()
     ]
     if outside:
+        outside[4:] = [f"and {len(outside) - 4} more"] * (len(outside) > 4)
         note(
             f"Some new rows lie outside the fitted range of {', '.join(outside)}. "
             "That is extrapolation, and the interval does not allow for it."

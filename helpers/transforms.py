@@ -17,7 +17,8 @@ def numbers(column: Any) -> Any:
         column = column - pd.Timestamp(0, tz=column.dt.tz and "UTC")
     if column.dtype.kind == "m":
         return column / pd.Timedelta(days=1)
-    return column.astype(float) if column.dtype.kind in "iuf" else column
+    is_other_number = column.dtype.kind in "iuf" and column.dtype != np.float64
+    return column.astype(float) if is_other_number else column
 
 
 def _response(values: Any) -> Any:
