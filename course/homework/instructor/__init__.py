@@ -1,0 +1,1 @@
+"""The instructor's half of homework: from a roster to grades, on nbgrader's gradebook."""

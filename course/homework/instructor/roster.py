@@ -1,0 +1,205 @@
+"""Who is in the class, from a plain list or from a Canvas or Moodle export."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+from ..draw import same_id
+from .sheets import read_rows
+
+MAX_STUDENTS = 10_000
+MAX_KEY_LENGTH = 128  # nbgrader's limit
+PLAIN_IDS = ["studentid", "studentnumber", "studentno"]
+# Columns that name a student, the one that students are likeliest to know first.
+OTHER_IDS = ["sisuserid", "idnumber", "sisloginid", "emailaddress", "email", "username"]
+NAMES = ["student", "fullname", "name", "firstname", "lastname", "surname"]
+PARTICIPANT = re.compile(r"[^\d@]+?(\d+)")
+DAMAGED_NUMBER = re.compile(r"\d+[.,]0+|\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+
+Kind = Literal["plain", "canvas", "moodle", "moodle gradebook"]
+
+
+@dataclass
+class Student:
+    """`accounts` are the numbers that an LMS gives the student, such as "canvas:101"."""
+
+    id: str
+    name: str = ""
+    other_ids: list[str] = field(default_factory=list)
+    accounts: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        """The ID in a form that is safe as a file name and in a page."""
+        return re.sub(r"^\.|\.$", "%2E", quote(self.id, safe="@"))
+
+
+class Roster:
+    """The students, found by any of the names that they go by."""
+
+    def __init__(self, students: list[Student]) -> None:
+        self.students = students
+        self.by_id = {same_id(student.id): student for student in students}
+        self._others: dict[str, list[Student]] = {}
+        for student in students:
+            words = re.findall(r"\w+", same_id(student.name))
+            # Canvas puts the family name first, and Moodle puts it last.
+            names = {"name:" + "".join(words[at:] + words[:at]) for at in range(len(words))}
+            for label in {*map(same_id, student.other_ids), *student.accounts, *names}:
+                self._others.setdefault(label, []).append(student)
+
+    def find(self, label: str) -> Student | None:
+        """The one student with this ID, login, address or account."""
+        others = self._others.get(same_id(label), [])
+        return self.by_id.get(same_id(label)) or (others[0] if len(others) == 1 else None)
+
+    def named(self, name: str) -> Student | None:
+        """The one student with this name."""
+        return self.find("name:" + re.sub(r"\W", "", name))
+
+    def match(self, other: Student) -> Student | None:
+        """The student whom a row of another export stands for."""
+        labels = [*other.accounts, other.id, *other.other_ids]
+        return next(filter(None, map(self.find, filter(None, labels))), None)
+
+    def require(self, student_id: str) -> Student:
+        if student := self.find(student_id):
+            return student
+        raise ValueError(
+            f"{student_id!r} is not on the roster. `course homework roster` adds students."
+        )
+
+
+@dataclass
+class Layout:
+    """Where the students are in a sheet."""
+
+    rows: list[list[str]]
+    kind: Kind
+    header: int
+    id_columns: list[int]
+
+    @property
+    def titles(self) -> list[str]:
+        return self.rows[self.header]
+
+    def cell(self, row: int, column: int) -> str:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
+
+    def students(self) -> Iterator[tuple[int, Student]]:
+        """Each student's row. The ID is empty where the row has none."""
+        titles = list(map(plain_title, self.titles))
+        names = [at for at, title in enumerate(titles) if title in NAMES]
+        if self.kind == "moodle":
+            names = names or [1]
+        for row in range(self.header + 1, len(self.rows)):
+            if not any(self.rows[row]) or self.rows[row] == self.titles:
+                continue
+            name = " ".join(self.cell(row, at) for at in names).strip()
+            ids = [_as_text(self.cell(row, at)) for at in self.id_columns]
+            accounts = []
+            if self.kind == "canvas":
+                number = self.cell(row, titles.index("id"))
+                if not number or name in ("Student, Test", "Test Student"):
+                    continue
+                accounts = [f"canvas:{number}"]
+            elif self.kind == "moodle" and (found := PARTICIPANT.fullmatch(self.cell(row, 0))):
+                accounts = [f"moodle:{found[1]}"]
+            first, *others = list(dict.fromkeys(filter(None, ids))) or [""]
+            if self.kind == "canvas":
+                # Canvas's own number could pass for somebody else's student number.
+                others = [other for other in others if other != number]
+            elif self.kind == "plain" and not ids[0]:
+                first = ""
+            yield row, Student(first, name, others, accounts)
+
+
+def plain_title(title: str) -> str:
+    """A column's title without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", title.casefold())
+
+
+def find_layout(rows: list[list[str]], id_column: str | None = None) -> Layout | None:
+    """The header row, below any titles, and the columns that identify a student."""
+    for header, row in enumerate(rows[:50]):
+        titles = list(map(plain_title, row))
+        below = [cells for cells in rows[header + 1 : header + 51] if any(cells)]
+        columns = [titles.index(title) for title in PLAIN_IDS + OTHER_IDS if title in titles]
+        kind: Kind = "plain"
+        if titles[:1] in (["student"], ["lastname"]) and {"id", "section"} <= set(titles):
+            kind, columns = "canvas", [*columns, titles.index("id")]
+        elif _is_worksheet(titles, below):
+            # Moodle's titles are in the site's language, but an address can be told by its look.
+            addresses = [
+                at for at in range(len(row)) if all("@" in "".join(c[at : at + 1]) for c in below)
+            ]
+            kind, columns = "moodle", columns or addresses[:1]
+        elif "idnumber" in titles and not set(PLAIN_IDS) & set(titles):
+            kind = "moodle gradebook"
+        if id_column:
+            if plain_title(id_column) in titles:
+                return Layout(rows, kind, header, [titles.index(plain_title(id_column)), *columns])
+        elif kind != "plain" or set(PLAIN_IDS) & set(titles):
+            return Layout(rows, kind, header, columns)
+    return None
+
+
+def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student], str]:
+    """The students in a file, and a sentence on which ID they are to type."""
+    rows = read_rows(path)
+    layout = find_layout(rows, id_column)
+    if layout is None or not layout.id_columns:
+        first = next((row for row in rows if any(row)), [])
+        raise ValueError(
+            f"{path} has no column {id_column or 'student_id'!r}; its first row is "
+            f"{', '.join(first)[:200]!r}. Name the column of student IDs with --id-column."
+        )
+    students: dict[str, Student] = {}
+    used: dict[str, str] = {}
+    for row, student in layout.students():
+        if fault := _fault(student, students.setdefault(same_id(student.id), student)):
+            raise ValueError(f"{path}, row {row + 1}: {fault}")
+        if len(students) > MAX_STUDENTS:
+            raise ValueError(f"{path} has more than {MAX_STUDENTS:,} students, the limit.")
+        source = next(at for at in layout.id_columns if _as_text(layout.cell(row, at)))
+        used.setdefault(layout.titles[source], student.id)
+    if not students:
+        raise ValueError(f"{path} lists no students.")
+    titles = [title for at in layout.id_columns if (title := layout.titles[at]) in used]
+    kinds = [f"{title}, such as {used[title]}" for title in dict.fromkeys(titles)]
+    return list(students.values()), f"Students type their {'; or failing that '.join(kinds)}."
+
+
+def _is_worksheet(titles: list[str], below: list[list[str]]) -> bool:
+    """Whether this is Moodle's grading worksheet, where every row starts "Participant 12"."""
+    if titles[:1] == ["identifier"]:
+        return True
+    return (
+        len(titles) >= 7
+        and all(titles[:7])
+        and not set(PLAIN_IDS) & set(titles)
+        and len({re.sub(r"\d+$", "#", cells[0]) for cells in below}) == 1
+        and bool(re.fullmatch(r"[^\d@]{3,}\d+", below[0][0]))
+    )
+
+
+def _as_text(cell: str) -> str:
+    """An ID without the marks that people put round it to stop Excel from dropping zeros."""
+    return re.sub(r"""^="(.*)"$|^'""", r"\1", cell).strip()
+
+
+def _fault(student: Student, first: Student) -> str:
+    if not student.id:
+        return "there is no student ID. Fill it in, or delete the row."
+    if (first.id, first.name) != (student.id, student.name):
+        return f"the ID {student.id!r} is there twice. Letter case does not tell IDs apart."
+    if DAMAGED_NUMBER.fullmatch(student.id):
+        return f"a spreadsheet has turned an ID into {student.id}. Save that column as text."
+    if plain_title(student.id) in ("total", "totals"):
+        return f"{student.id!r} is not a student. Delete the row."
+    if len(student.key) > MAX_KEY_LENGTH or not student.id.isprintable():
+        return f"{student.id[:40]!r} is too long for an ID, or holds an invisible character."
+    return ""
