@@ -31,7 +31,7 @@ def sandbox(environment: dict[str, str], hidden: Iterable[Path] = ()) -> list[st
     readable = [path for path in dict.fromkeys(_needed()) if path.exists()]
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--uid", USER, "--gid", USER, "--cap-drop", "ALL"]
-    command += ["--die-with-parent", "--new-session", "--clearenv"]
+    command += ["--die-with-parent", "--new-session", "--clearenv", "--as-pid-1"]
     for name, value in (environment | {"HOME": SCRATCH, "TMPDIR": SCRATCH}).items():
         command += ["--setenv", name, value]
     # A folder's contents come with it, and binding them again would fail on any link among them.
@@ -44,7 +44,8 @@ def sandbox(environment: dict[str, str], hidden: Iterable[Path] = ()) -> list[st
                 inside = str(path / secret.relative_to(path.resolve()))
                 cover = ["--tmpfs", inside, "--remount-ro", inside]
                 command += cover if secret.is_dir() else ["--ro-bind", os.devnull, inside]
-    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", SCRATCH, "--chdir", SCRATCH]
+    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm"]
+    command += ["--tmpfs", SCRATCH, "--chdir", SCRATCH]
     return [*command, "--remount-ro", "/dev", "--remount-ro", "/"]
 
 

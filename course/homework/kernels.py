@@ -12,6 +12,7 @@ import io
 import json
 import os
 import pkgutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from jupyter_client.connect import write_connection_file
 from nbclient import NotebookClient
 
 from . import confine
+from .rerun import end_family
 
 MEGABYTE = 2**20
 MOST_OUTPUT_MEGABYTES = 20
@@ -71,6 +73,7 @@ def serve(confined: bool, seconds: float, megabytes: int) -> None:
 def _warm_up() -> None:
     # Loading the inline backend itself before there is a shell would lose every plot.
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
     for name in LIBRARIES.split():
         import_module(name)
     from matplotlib.figure import Figure
@@ -99,18 +102,15 @@ def _answer(seconds: float, megabytes: int, own_pid: int) -> None:
     client.record_timing, client.coalesce_streams = False, True
     watcher = psutil.Process(own_pid)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        connection = _start_kernel(Path(folder), megabytes)
+        kernel, connection = _start_kernel(Path(folder), megabytes)
         stopped = asyncio.run(_run(client, connection, watcher, seconds, megabytes))
-        if os.getpid() != 1:  # else they all end with this process
-            for process in watcher.children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    process.kill()
-                    process.wait(1)
-    ran = [[cell.execution_count, cell.outputs] for cell in cells]
+        _end(kernel)
+    ran = [[cell.execution_count, cell.outputs] for cell in client.nb.cells]
     print(json.dumps({"cells": ran, "stopped": stopped}), flush=True)
 
 
-def _start_kernel(folder: Path, megabytes: int) -> str:
+def _start_kernel(folder: Path, megabytes: int) -> tuple[int, str]:
+    """The process ID of a new kernel, and its connection file."""
     address: dict[str, Any] = {"transport": "ipc", "ip": str(folder / "k")} if WARM else {}
     key = os.urandom(16).hex().encode()
     connection, _ = write_connection_file(str(folder / "kernel.json"), key=key, **address)
@@ -118,15 +118,26 @@ def _start_kernel(folder: Path, megabytes: int) -> str:
     work = folder / "work"
     work.mkdir()
     if not WARM:
-        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        subprocess.Popen([sys.executable, "-m", "ipykernel", *arguments], cwd=work, **quiet)  # type: ignore[call-overload]
-    elif os.fork() == 0:
+        command, null = [sys.executable, "-m", "ipykernel", *arguments], subprocess.DEVNULL
+        kernel = subprocess.Popen(command, cwd=work, stdin=null, stdout=null, stderr=null).pid
+    elif (kernel := os.fork()) == 0:
         try:
             os.chdir(work)
             _be_kernel(arguments, megabytes)
         finally:
             os._exit(1)
-    return connection
+    return kernel, connection
+
+
+def _end(kernel: int) -> None:
+    if WARM:
+        os.kill(kernel, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(kernel, signal.SIGKILL)
+        os.waitpid(kernel, 0)
+    else:
+        end_family(kernel)
+        psutil.wait_procs(psutil.Process().children(), timeout=5)
 
 
 def _be_kernel(arguments: list[str], megabytes: int) -> None:
@@ -166,7 +177,9 @@ async def _run(
             await client.async_execute_cell(cell, index)
             if any(output.get("ename") == "MemoryError" for output in cell.outputs):
                 return too_big
-        return client.reason or None
+            if client.reason:
+                return client.reason
+        return None
 
     def limit_reached() -> str:
         processes, used = watcher.children(recursive=True), 0

@@ -9,9 +9,10 @@ from importlib import import_module
 from inspect import cleandoc
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from course.answers import Choice, Key
+from course.answers import Choice, FormError, Key, Names, Number
 from course.lessons import lesson_paths
 
 from .draw import Draw, same_id
@@ -87,7 +88,9 @@ def draw_variant(homework: int, class_code: str, student_id: str) -> Variant:
 def problem(homework: int, class_code: str, student_id: str, extra: Sequence[Task] = ()) -> Problem:
     """The problem that this student of this class is set."""
     variant = draw_variant(homework, class_code, student_id)
-    questions = [_pose(task, variant) for task in tasks(homework, extra)]
+    questions = [
+        (_pose_own if task in extra else _pose)(task, variant) for task in tasks(homework, extra)
+    ]
     title = homework_set(homework).title
     return Problem(homework, class_code, student_id, title, variant, questions)
 
@@ -116,14 +119,32 @@ def _pose(task: Task, variant: Variant) -> Question:
         example = task.example(variant)
         guide += f"\n\nA full answer for this student: {example}"
         solution = f'{task.variable} = """\n' + example.replace(". ", ".\n") + '\n"""'
-    elif key and not solution:
-        plain = key.value if isinstance(key.value, str) else pd.Series(key.value).tolist()
+    elif isinstance(key, Key) and not solution:
+        plain = key.value if isinstance(key.value, str) else np.asarray(key.value).tolist()
         solution = f"{task.variable} = {plain!r}"
     prompt = personal_prompt(task.id, task.prompt, task.options, variant)
     return Question(
         *(task.id, task.title, task.kind, task.points, task.lesson),
         *(prompt, key, guide, solution, task.follows, letters),
     )
+
+
+def _pose_own(task: Task, variant: Variant) -> Question:
+    """An instructor's question, or a refusal that names it."""
+    try:
+        question = _pose(task, variant)
+    except Exception as error:
+        raise ValueError(f"Question {task.id} failed: {type(error).__name__}: {error}") from error
+    wanted = {"letter": Choice, "name": Names, "names": Names}.get(task.form, Number)
+    if task.key and not isinstance(question.key, wanted):
+        raise ValueError(f"The key of question {task.id} must return a {wanted.__name__}.")
+    asked, read = FORMS[task.form]
+    try:
+        if question.key:
+            read(question.key.value)
+    except FormError as error:
+        raise ValueError(f"The key of question {task.id} must hold {asked}. {error}") from error
+    return question
 
 
 def load_tasks(path: Path) -> list[Task]:

@@ -20,7 +20,7 @@ MOST_PNG_BYTES = 5_000_000
 
 ANSWER_CALL = re.compile(r"""^[^#\n]{0,200}?\.answer\(\s*["'](q\d{1,3})["']""", re.MULTILINE)
 UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1\)')
-START_CALL = re.compile(r"""start\(homework=(\d{1,3}), class_code=["']([^"'\n]*)""")
+START_CALL = re.compile(r"""start\(homework=(\d{1,3}), class_code="((?:[^"\\\n]|\\.){0,200})""")
 TYPED_ID = re.compile(r"""^STUDENT_ID *= *["']([^"'\n]+)""", re.MULTILINE)
 
 State = Literal["given", "blank", "malformed", "unrecorded"]
@@ -95,7 +95,10 @@ def read_records(notebook: Any) -> Records:
     if not found:
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
         starts, typed = START_CALL.findall(code)[:1], TYPED_ID.findall(code)[:1]
-        homeworks, codes = tuple(int(n) for n, _ in starts), tuple(name for _, name in starts)
+        homeworks, codes = (
+            tuple(int(n) for n, _ in starts),
+            tuple(re.sub(r"\\(.)", r"\1", name) for _, name in starts),
+        )
         return Records(
             False, tuple(filter(None, map(str.strip, typed))), homeworks, codes, (), answers
         )
@@ -171,12 +174,12 @@ def _without_record(cells: list[Cell], places: list[int]) -> Answer:
 
 
 def _added_after(cells: list[Cell], place: int) -> list[Cell]:
-    """A cell of the student's own words under an answer, where the hand-out has a heading."""
+    """The student's own cell under an answer cell, where the hand-out has a heading."""
     return [
         cell
         for cell in cells[place + 1 : place + 2]
-        if cell.kind != "code" and cell.source.strip() and not cell.source.startswith("#")
-        if 'r"""' in cells[place].source
+        if _code(cell.source) and not (cell.kind != "code" and cell.source.startswith("## "))
+        if "hw." not in cell.source
     ]
 
 

@@ -101,15 +101,16 @@ class Worker:
         notebook.cells = fresh
         return Rerun(path, notebook, stopped)
 
-    def stop(self) -> None:
-        """End the process, and all that it started."""
-        if self._process and self._process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                worker = psutil.Process(self._process.pid)
-                for process in [worker, *worker.children(recursive=True)]:
-                    with contextlib.suppress(psutil.Error):
-                        process.kill()
-            self._process.wait()
+    def stop(self, wait: float = 0) -> None:
+        """End the process, by force if it is still at work after `wait` seconds."""
+        if process := self._process:
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                if wait and process.stdin:
+                    process.stdin.close()
+                process.wait(wait)
+            if process.poll() is None:
+                end_family(process.pid)
+                process.wait()
 
     def _ask(self, sources: list[str]) -> Any:
         self._process = process = self._process or subprocess.Popen(
@@ -131,6 +132,15 @@ class Worker:
             backstop.cancel()
 
 
+def end_family(pid: int) -> None:
+    """Kill a process, and all that it started."""
+    with contextlib.suppress(psutil.Error):
+        eldest = psutil.Process(pid)
+        for process in [eldest, *eldest.children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+
 def _results(paths: Iterator[Path], workers: list[Worker]) -> Iterator[Rerun]:
     idle: queue.LifoQueue[Worker] = queue.LifoQueue()
     for worker in workers:
@@ -146,14 +156,16 @@ def _results(paths: Iterator[Path], workers: list[Worker]) -> Iterator[Rerun]:
     with ThreadPoolExecutor(len(workers)) as pool:
         running: set[Future[Rerun]] = set()
         try:
-            while running := running | {
-                pool.submit(run, path) for path in islice(paths, len(workers) - len(running))
-            }:
+            while True:
+                for path in islice(paths, len(workers) - len(running)):
+                    running.add(pool.submit(run, path))
+                if not running:
+                    return
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
         finally:
             for worker in workers:
-                worker.stop()
+                worker.stop(wait=0 if running else 10)
 
 
 def _default_jobs(megabytes: int) -> int:

@@ -45,7 +45,8 @@ def score(problem: Problem, answers: Mapping[str, Answer]) -> list[Mark]:
     """A mark for each question, in order."""
     marks: dict[str, Mark] = {}
     for question in problem.questions:
-        ruling = _rule(problem, question, answers, marks)
+        with np.errstate(all="ignore"):  # an answer can be any number at all
+            ruling = _rule(problem, question, answers, marks)
         share = SHARES.get(ruling.outcome)
         if ruling.outcome == "mistake" and not isinstance(question.key, Number):
             share = 0  # a wrong option shows no working to give credit for
@@ -115,11 +116,11 @@ def _rule_on_number(
         return ruling
     # The student had no chance to add digits, so with three of them they get the benefit of doubt.
     ambiguous = any(_is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())
-    if _is_rounding(given, right) and (max(map(_digits, given)) >= 3 or not ambiguous):
+    if _is_rounding(given, right, digits=3 if ambiguous else 2):
         return RIGHT
 
     is_known_slip = ruling.outcome == "mistake"
-    if not is_known_slip and _is_close(given, right) and max(map(_digits, given)) >= 3:
+    if not is_known_slip and _is_close(given, right, digits=3):
         return RIGHT
     for errors, result in _consequences(problem, question, answers, marks):
         if (errors or not (is_known_slip or ambiguous)) and _is_close(given, np.ravel(result)):
@@ -136,7 +137,7 @@ def _rule_on_number(
     if (gaps <= NEAR * _scale(right)).all():
         return _Ruling("review", "This is within 1%, which rounding on the way may explain.")
     if ruling.outcome == "wrong":
-        if _is_close(-given, right) or _is_close(given * 100, right):
+        if _is_close(-given, right) or _is_close(given, right / 100):
             return _Ruling("partly", "The digits are right. Check the sign and the units.")
         if any(Number(part).judge(got).outcome == "right" for got, part in zip(given, right)):
             return _Ruling("partly", "One of the two numbers is right.")
@@ -152,9 +153,7 @@ def _consequences(
         starts = [_starts(keys[q], answers.get(q), marks[q]) for q in route.earlier]
         for start in itertools.product(*starts):
             errors = [q for q, (is_error, _) in zip(route.earlier, start) if is_error]
-            with np.errstate(all="ignore"):
-                result = route.value(problem.variant, *(value for _, value in start))
-            yield errors, result
+            yield errors, route.value(problem.variant, *(value for _, value in start))
 
 
 def _starts(key: Key | None, answer: Answer | None, mark: Mark) -> list[tuple[bool, Any]]:
@@ -207,21 +206,21 @@ def _last_places(given: Vector) -> Vector:
     return np.array([_place(value, _digits(value)) if value else 0.01 for value in given])
 
 
-def _rounding_room(given: Vector) -> Vector:
-    """How far each number may have been rounded, if to two digits or three decimals at worst."""
-    coarsest = max(_place(np.abs(given).max(), 2), 0.001) if given.any() else 0
+def _rounding_room(given: Vector, digits: int) -> Vector:
+    """How far each number may have been rounded, if to `digits` or three decimals at worst."""
+    coarsest = max(_place(np.abs(given).max(), digits), 0.001) if given.any() else 0
     return np.minimum(_last_places(given), coarsest) * 0.500001
 
 
-def _is_rounding(given: Vector, target: Vector) -> bool:
+def _is_rounding(given: Vector, target: Vector, digits: int = 2) -> bool:
     if given.shape != target.shape:
         return False
-    return bool((np.abs(given - target) <= _rounding_room(given)).all())
+    return bool((np.abs(given - target) <= _rounding_room(given, digits)).all())
 
 
-def _is_close(given: Vector, target: Vector) -> bool:
+def _is_close(given: Vector, target: Vector, digits: int = 2) -> bool:
     """Whether rounding at the end, and a little on the way, explains the difference."""
     if given.shape != target.shape or not np.isfinite(target).all():
         return False
-    room = _rounding_room(given) + ON_THE_WAY * _scale(target)
+    room = _rounding_room(given, digits) + ON_THE_WAY * _scale(target)
     return bool((np.abs(given - np.sort(target)) <= room).all())

@@ -11,12 +11,12 @@ from course.keys.intervals import (
     mean_interval_key,
     mean_variance_factor,
     prediction_interval_key,
-    residual_sd,
     s_xx_key,
     unlogged_interval_key,
 )
 from course.keys.line import least_squares
 from course.keys.logs import elasticity_key, percent_change_key, power_change_key
+from course.keys.uncertainty import error_variance
 
 from ..draw import Draw, population
 from ..tasks import Follows, HomeworkSet, Task, Variant
@@ -47,7 +47,7 @@ def draw(dice: Draw) -> Variant | None:
     fair = (
         v.x.min() < v["at"] < v.x.max()
         and mean_variance_factor(np.log(v.x), math.log(v["at"])) < 0.5
-        and residual_sd(np.log(v.x), np.log(v.y)) > 0.15
+        and error_variance(np.log(v.x), np.log(v.y)) > 0.15**2
     )
     return v if fair else None
 
@@ -57,7 +57,7 @@ def _margin_ends(v: Variant, factor: Vector) -> Vector:
     log_x, log_y = np.log(v.x), np.log(v.y)
     intercept, slope = least_squares(log_x, log_y)
     t = stats.t.ppf((1 + v["level"] / 100) / 2, v["n"] - 2)
-    margin = t * residual_sd(log_x, log_y) * np.sqrt(factor)
+    margin = t * np.sqrt(error_variance(log_x, log_y) * factor)
     return intercept + slope * np.log(v["at"]) + np.array([-margin, margin])
 
 

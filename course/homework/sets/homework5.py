@@ -37,10 +37,11 @@ def draw(dice: Draw) -> Variant | None:
     )
     if min((v.column("origin") == code).sum() for code in ORIGINS) < 6:
         return None
-    gap = _gap(v)
+    gap, closest = _gap(v), np.abs(np.corrcoef(v.columns(used).T)[0, 1:]).max()
     fair = (
         abs(np.corrcoef(v.x, v.column("partner"))[0, 1]) > 0.15
         and _vif(v) > 1.15
+        and clear_of(_vif(v), 1 / (1 - closest**2), share=0.02)
         and clear_of(_vif(v), HIGH_VIF)
         and abs(gap.value) > 0.5
         and all(clear_of(slip, gap.value) for slip in gap.mistakes.values())

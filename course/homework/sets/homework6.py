@@ -5,12 +5,13 @@ from functools import lru_cache
 import numpy as np
 from scipy import stats
 
-import helpers as h
 from course.answers import Choice, Key, Names, Number, mistakes
 from course.answers.numbers import Vector
 from course.keys.adjusted import adjusted_r_squared_key, nested_f_key
 from course.keys.interactions import group_slope_key, slope_at_key
 from course.keys.line import least_squares
+from helpers.search import Problem
+from helpers.selection import search
 
 from ..draw import Draw, population
 from ..tasks import Follows, HomeworkSet, Task, Variant
@@ -50,6 +51,7 @@ def draw(dice: Draw) -> Variant | None:
     return v if fair else None
 
 
+@lru_cache(maxsize=4)
 def _is_level(v: Variant) -> Vector:
     return (v.data["house_style"].to_numpy() == v["level"]).astype(float)
 
@@ -86,11 +88,18 @@ def _conclusion(v: Variant) -> Key:
 
 @lru_cache(maxsize=4)
 def _selected(v: Variant, method: str, criterion: str) -> list[str]:
-    return h.select(v["formula"], v.data, method=method, criterion=criterion).terms
+    """What `helpers.select` keeps, without the cost of a formula for each student."""
+    columns, k = v.columns([*v["candidates"], "y"]), len(v["candidates"])
+    centred = columns - columns.mean(axis=0)
+    factor = np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r")
+    steps = search(Problem(factor, np.arange(k), np.zeros((k, k), bool), v["n"], criterion), method)
+    return [name for name, kept in zip(v["candidates"], steps[-1].model) if kept]
 
 
 def _terms_key(v: Variant, right: list[str], rival: list[str], why: str) -> Names:
-    slips = {mistakes.SELECTED_BY_R_SQUARED: v["candidates"], why: rival}
+    slips = {why: rival, mistakes.SELECTED_BY_R_SQUARED: v["candidates"]}
+    if rival == v["candidates"]:
+        del slips[mistakes.SELECTED_BY_R_SQUARED]
     return Names(right, {slip: terms for slip, terms in slips.items() if {*terms} != {*right}})
 
 
