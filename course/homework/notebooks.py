@@ -46,7 +46,9 @@ CLOSING = """\
 ## Hand in
 
 Your answers are read from the outputs that are saved in this file. Choose **Kernel > Restart \
-Kernel and Run All Cells**, read the list below, and then **save**. Do not clear the outputs."""
+Kernel and Run All Cells**, read the list below, and then **save**. Do not clear the outputs.
+
+If no list appears, scroll up to the cell that stopped with an error. Nothing below it has run."""
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 

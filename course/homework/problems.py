@@ -17,10 +17,10 @@ from course.lessons import lesson_paths
 
 from .draw import Draw, same_id
 from .forms import FORMS, LETTERS
+from .records import QUESTION_ID
 from .tasks import Follows, HomeworkSet, Kind, Task, Variant, fill
 
 HOMEWORKS = range(1, 7)
-QUESTION_ID = r"q\d{1,3}"
 
 
 @dataclass(frozen=True)
@@ -122,10 +122,18 @@ def _pose(task: Task, variant: Variant) -> Question:
     elif isinstance(key, Key) and not solution:
         plain = key.value if isinstance(key.value, str) else np.asarray(key.value).tolist()
         solution = f"{task.variable} = {plain!r}"
-    prompt = personal_prompt(task.id, task.prompt, task.options, variant)
     return Question(
-        *(task.id, task.title, task.kind, task.points, task.lesson),
-        *(prompt, key, guide, solution, task.follows, letters),
+        id=task.id,
+        title=task.title,
+        kind=task.kind,
+        points=task.points,
+        lesson=task.lesson,
+        prompt=personal_prompt(task.id, task.prompt, task.options, variant),
+        key=key,
+        guide=guide,
+        solution=solution,
+        follows=task.follows,
+        letters=letters,
     )
 
 

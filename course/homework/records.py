@@ -12,11 +12,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 PREFIX = "regression-course record 1: "
 CLOCK = "recorded_at"
 MOST_PNG_BYTES = 5_000_000
+MOST_SOURCE = 20_000  # characters of a cell that are kept with its answer
+QUESTION_ID = r"q\d{1,3}"
 
 ANSWER_CALL = re.compile(r"""^[^#\n]{0,200}?\.answer\(\s*["'](q\d{1,3})["']""", re.MULTILINE)
 UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1\)')
@@ -60,6 +63,14 @@ class Cell:
     outputs: list[dict[str, Any]]
     count: float
 
+    @cached_property
+    def code(self) -> str:
+        return _code(self.source)
+
+    @cached_property
+    def digest(self) -> str:
+        return source_digest(self.source)
+
 
 @dataclass(frozen=True)
 class _Found:
@@ -93,21 +104,23 @@ def read_records(notebook: Any) -> Records:
     }
     answers = _answers(cells, found, latest)
     if not found:
-        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        starts, typed = START_CALL.findall(code)[:1], TYPED_ID.findall(code)[:1]
-        homeworks, codes = (
-            tuple(int(n) for n, _ in starts),
-            tuple(re.sub(r"\\(.)", r"\1", name) for _, name in starts),
-        )
-        return Records(
-            False, tuple(filter(None, map(str.strip, typed))), homeworks, codes, (), answers
-        )
+        return _never_run(cells, answers)
     counting = list(latest.values()) or found[-1:]
+    ids, homeworks, codes, digests = (
+        tuple(dict.fromkeys(one.record[field] for one in counting))
+        for field in ("student", "homework", "class", "problem")
+    )
+    return Records(True, ids, homeworks, codes, digests, answers)
 
-    def distinct(field: str) -> tuple[Any, ...]:
-        return tuple(dict.fromkeys(one.record[field] for one in counting))
 
-    return Records(True, *map(distinct, ["student", "homework", "class", "problem"]), answers)  # type: ignore[call-arg]
+def _never_run(cells: list[Cell], answers: dict[str, Answer]) -> Records:
+    """What the first cell says of a notebook that holds no record."""
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    ids = tuple(typed.strip()[:200] for typed in TYPED_ID.findall(code)[:1] if typed.strip())
+    if start := START_CALL.search(code):
+        class_code = re.sub(r"\\(.)", r"\1", start[2])
+        return Records(False, ids, (int(start[1]),), (class_code,), (), answers)
+    return Records(False, ids, (), (), (), answers)
 
 
 def differences(saved: Records, rerun: Records) -> list[str]:
@@ -139,21 +152,21 @@ def _answers(
     edited = {
         question
         for one in own_cell
-        if one.record["cell"] != source_digest(one.cell.source)
+        if one.record["cell"] != one.cell.digest
         for question in one.answers
     }
     sources = {q: cells[at[-1]].source for q, at in places.items()}
-    sources |= {q: one.cell.source for one in own_cell for q in one.answers if _given(one, q)}
+    sources |= {
+        q: one.cell.source for one in own_cell for q, a in one.answers.items() if a.state != "blank"
+    }
     answers = {question: _without_record(cells, at) for question, at in places.items()}
     for question, one in latest.items():
         answers[question] = replace(
-            one.answers[question], source=sources.get(question, ""), edited=question in edited
+            one.answers[question],
+            source=sources.get(question, "")[:MOST_SOURCE],
+            edited=question in edited,
         )
     return answers
-
-
-def _given(one: _Found, question: str) -> bool:
-    return one.answers[question].state != "blank"
 
 
 def _without_record(cells: list[Cell], places: list[int]) -> Answer:
@@ -161,14 +174,16 @@ def _without_record(cells: list[Cell], places: list[int]) -> Answer:
     for place in places:
         cell = cells[place]
         beside = _added_after(cells, place)
-        if UNTOUCHED.fullmatch(_code(cell.source)) and not beside:
+        if UNTOUCHED.fullmatch(cell.code) and not beside:
             continue
-        errors = [_text(output.get("ename"))[:80] for output in cell.outputs if "ename" in output]
+        errors = [
+            read_text(output.get("ename"))[:80] for output in cell.outputs if "ename" in output
+        ]
         return Answer(
             "unrecorded",
-            png=next(filter(None, (_png(o) for c in [cell, *beside] for o in c.outputs)), None),
+            png=next(filter(None, (read_png(o) for c in [cell, *beside] for o in c.outputs)), None),
             note=f"Its cell stopped with {errors[0]}." if errors else "",
-            source="\n\n".join(each.source for each in [cell, *beside]),
+            source="\n\n".join(each.source[:MOST_SOURCE] for each in [cell, *beside]),
         )
     return Answer("blank")
 
@@ -178,7 +193,7 @@ def _added_after(cells: list[Cell], place: int) -> list[Cell]:
     return [
         cell
         for cell in cells[place + 1 : place + 2]
-        if _code(cell.source) and not (cell.kind != "code" and cell.source.startswith("## "))
+        if cell.code and not (cell.kind != "code" and cell.source.startswith("#"))
         if "hw." not in cell.source
     ]
 
@@ -187,13 +202,13 @@ def _cell(cell: dict[str, Any]) -> Cell:
     outputs = cell.get("outputs")
     outputs = [o for o in outputs if isinstance(o, dict)] if isinstance(outputs, list) else []
     count = _number(cell.get("execution_count"))
-    return Cell(cell.get("cell_type"), _text(cell.get("source")), outputs, count)
+    return Cell(cell.get("cell_type"), read_text(cell.get("source")), outputs, count)
 
 
 def _records(cell: Cell) -> Iterator[_Found]:
     fields = {"student": str, "homework": int, "class": str, "problem": str, "answers": dict}
     for output in cell.outputs:
-        text = _text(_part(output, "data", "text/plain"))
+        text = read_text(_part(output, "data", "text/plain"))
         if not text.startswith(PREFIX):
             continue
         try:
@@ -202,9 +217,13 @@ def _records(cell: Cell) -> Iterator[_Found]:
             continue
         if not all(type(_part(record, name)) is kind for name, kind in fields.items()):
             continue
-        record |= {name: _text(record[name])[:200] for name in ("student", "class", "problem")}
-        png = _png(output)
-        answers = {q: _answer(entry, png, record) for q, entry in record["answers"].items()}
+        record |= {name: read_text(record[name])[:200] for name in ("student", "class", "problem")}
+        png = read_png(output)
+        answers = {
+            q: _answer(entry, png, record)
+            for q, entry in record["answers"].items()
+            if re.fullmatch(QUESTION_ID, q)
+        }
         # Counts start again with each kernel, so they decide only where the clock was lost.
         yield _Found(record, (_number(_part(output, "metadata", CLOCK)), cell.count), answers, cell)
 
@@ -216,18 +235,19 @@ def _answer(entry: Any, png: bytes | None, record: dict[str, Any]) -> Answer:
     if _is_numbers(value):
         return Answer("given", value, digest=digest)
     if isinstance(value, str):
-        return Answer("given", _text(value), digest=digest)
+        return Answer("given", read_text(value), digest=digest)
     if isinstance(value, list) and value and all(isinstance(word, str) for word in value):
-        return Answer("given", [_text(word) for word in value], digest=digest)
+        return Answer("given", [read_text(word) for word in value], digest=digest)
     if _part(entry, "plot") and png:
         return Answer("given", png=png, digest=digest)
-    note = _text(_part(entry, "fault"))[:500] or "Its record is damaged."
+    note = read_text(_part(entry, "fault"))[:500] or "Its record is damaged."
     return Answer("malformed", note=note, digest=digest)
 
 
-def _png(output: dict[str, Any]) -> bytes | None:
+def read_png(output: dict[str, Any]) -> bytes | None:
+    """The picture in an output, if it is a PNG of a size that can be kept."""
     try:
-        png = base64.b64decode(_text(_part(output, "data", "image/png")))
+        png = base64.b64decode(read_text(_part(output, "data", "image/png")))
     except ValueError:
         return None
     return png if png.startswith(b"\x89PNG\r\n\x1a\n") and len(png) <= MOST_PNG_BYTES else None
@@ -256,7 +276,7 @@ def _number(value: Any) -> float:
     return value if isinstance(value, int | float) else 0
 
 
-def _text(value: Any) -> str:
+def read_text(value: Any) -> str:
     """A notebook's text, which may be stored as a list of lines, in a form that can be saved."""
     parts = value if isinstance(value, list) else [value]
     return "".join(p for p in parts if isinstance(p, str)).encode(errors="replace").decode()

@@ -14,7 +14,7 @@ from IPython import get_ipython
 from IPython.display import display
 
 from course.answers import FormError, is_blank
-from helpers import RegressionError
+from helpers.errors import RegressionError, suggestion
 
 from .forms import FORMS, read_letter
 from .problems import draw_variant, homework_set, personal_prompt
@@ -40,7 +40,7 @@ class Sheet:
         self._tasks = {task.id: task for task in self._set.tasks}
         self._forms = {task.id: task.form for task in self._set.tasks} | dict(extra)
         self._option_counts = {task.id: len(task.options) for task in self._set.tasks}
-        self._owner = {
+        self._owner: dict[str, Any] = {
             "student": student_id.strip(),
             "homework": homework,
             "class": class_code,
@@ -116,11 +116,19 @@ class Sheet:
         count = self._option_counts.get(question)
         try:
             value = read_letter(answer, count) if count else read(answer)
+            if question in self._tasks and self._forms[question] in ("name", "names"):
+                self._check_columns(value)
         except Exception as error:
             # An answer can be any object at all, and none of them may stop the notebook.
             why = str(error) if isinstance(error, FormError) else f"This asks for {wanted}."
             return {"fault": f"{why} You gave {_short.repr(answer)}."}, None
         return ({"plot": True}, value) if isinstance(value, bytes) else ({"value": value}, None)
+
+    def _check_columns(self, names: list[str]) -> None:
+        columns = list(self._variant.data)
+        for name in names:
+            if name not in columns:
+                raise FormError(f"No column is called '{name}'. {suggestion(name, columns)}")
 
     def _record(
         self, answers: dict[str, Entry], html: str, png: bytes | None = None, cell: str = ""
@@ -161,6 +169,8 @@ def _describe(entry: Entry) -> str:
         return "Recorded: your plot."
     value = entry["value"]
     if isinstance(value, str):
-        return f"Recorded, {len(value.split())} words: <i>{escape(value)}</i>"
+        # Outside <pre>, Jupyter would set whatever lies between two dollar signs as mathematics.
+        text = f'<pre style="white-space: pre-wrap; word-break: normal">{escape(value)}</pre>'
+        return f"Recorded, {len(value.split())} words:{text}"
     shown = [part if isinstance(part, str) else f"{part:z.6g}" for part in value]
     return f"Recorded: <code>{escape(', '.join(shown))}</code>"

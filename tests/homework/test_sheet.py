@@ -76,6 +76,16 @@ def test_the_form_of_an_answer(hw, shown, question, answer, words):
     assert words in shown[-1]["text/html"]
 
 
+def test_a_misspelt_column_is_caught_while_it_can_be_mended(shown):
+    start(6, "stats", "007").answer("q5", "Age + living area")
+    assert "Did you mean &#x27;living_area&#x27;" in shown[-1]["text/html"]
+
+
+def test_a_proportion_above_one_is_recorded_with_a_caution(shown):
+    start(2, "stats", "007").answer("q3", 86)
+    assert "<code>86</code>. That is above 1" in shown[-1]["text/html"]
+
+
 def test_a_plot_is_taken_in_any_of_its_usual_forms(hw, shown):
     figure, axes = plt.subplots(1, 2, figsize=(2, 1))
     hw.answer("q9", figure)

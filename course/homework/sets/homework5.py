@@ -37,9 +37,9 @@ def draw(dice: Draw) -> Variant | None:
     )
     if min((v.column("origin") == code).sum() for code in ORIGINS) < 6:
         return None
-    gap, closest = _gap(v), np.abs(np.corrcoef(v.columns(used).T)[0, 1:]).max()
+    gap, closest = _gap(v), max(abs(_correlation(v, other)) for other in used[1:])
     fair = (
-        abs(np.corrcoef(v.x, v.column("partner"))[0, 1]) > 0.15
+        abs(_correlation(v, "partner")) > 0.15
         and _vif(v) > 1.15
         and clear_of(_vif(v), 1 / (1 - closest**2), share=0.02)
         and clear_of(_vif(v), HIGH_VIF)
@@ -48,6 +48,10 @@ def draw(dice: Draw) -> Variant | None:
         and clear_of(_merging_f(v), 1, share=0.3)
     )
     return v if fair else None
+
+
+def _correlation(v: Variant, other: str) -> float:
+    return np.corrcoef(v.x, v.column(other))[0, 1]
 
 
 def _vif(v: Variant) -> float:

@@ -91,7 +91,7 @@ def _selected(v: Variant, method: str, criterion: str) -> list[str]:
     """What `helpers.select` keeps, without the cost of a formula for each student."""
     columns, k = v.columns([*v["candidates"], "y"]), len(v["candidates"])
     centred = columns - columns.mean(axis=0)
-    factor = np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r")
+    factor = np.linalg.qr(centred / np.linalg.norm(centred, axis=0)).R
     steps = search(Problem(factor, np.arange(k), np.zeros((k, k), bool), v["n"], criterion), method)
     return [name for name, kept in zip(v["candidates"], steps[-1].model) if kept]
 
