@@ -25,6 +25,7 @@ def plot_residuals(
         grid = plt.subplots(2, 2, figsize=(8.4, 6.2), layout="constrained")[1]
         for panel, draw in zip(grid.flat, panels.values()):
             draw(panel, table)
+            panel.locator_params(axis="x", nbins=5)
         return grid
     if (kind := kind or "fitted") not in panels:
         raise RegressionError(f"There is no '{kind}' plot. {suggestion(kind, panels)}")
@@ -65,7 +66,6 @@ def _leverage(ax: Axes, table: pd.DataFrame) -> None:
     ax.axhline(0, color=GUIDE, linewidth=1)
     worst = table.iloc[table["cooks_d"].round(12).argmax()]
     ax.plot(worst["leverage"], worst["standardized"], "o", color=FIT, fillstyle="none", ms=10)
-    ax.locator_params(axis="x", nbins=5)
     ax.set(xlabel="Leverage", ylabel="Standardized residual")
     ax.set_title(
         f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f})\n"
