@@ -14,7 +14,7 @@ CANVAS_ANONYMOUS = re.compile(
 )
 MOODLE = re.compile(r"(?P<who>[^/]*)_(?P<user>\d+)_assignsubmission_[a-z]+[_/]*(?P<rest>.*)")
 # The numbers in "homework 1 (2).ipynb" are nobody's ID.
-NOT_AN_ID = re.compile(r"(homework|hw|copy|version|\bv|_v)[ _-]?\d(?![^\W_])|\(\d{1,2}\)|\.ipynb$")
+NOT_AN_ID = re.compile(r"(homework|hw|copy|version|\bv|_v)[ _-]?\d(?![^\W_])|\(\d{1,2}\)|\.[a-z]+$")
 
 
 @dataclass(frozen=True)

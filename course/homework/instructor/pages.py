@@ -19,9 +19,7 @@ from nbconvert.filters import markdown2html
 from nbgrader.server_extensions.formgrader.handlers import template_path
 
 from ..problems import Question
-from ..records import PREFIX, Answer, read_cells
-from ..records import _png as read_png
-from ..records import _text as read_text
+from ..records import PREFIX, Answer, read_cells, read_png, read_text
 from ..scoring import Mark
 from .assessment import Assessment, shown
 from .sheets import points
@@ -53,14 +51,15 @@ def exporter(name: str) -> HTMLExporter:
 
 def marked_notebook(questions: list[Question], work: Assessment) -> dict[str, Any]:
     """A cell for each question, those that need a person first."""
-    rows = sorted(
-        enumerate(zip(questions, work.marks)),
-        key=lambda row: (row[1][0].kind == "auto", row[1][1].points is not None),
-    )
     cells = [
         _cell(place, question, work.answers.get(question.id, Answer("unrecorded")), mark)
-        for place, (question, mark) in rows
+        for place, (question, mark) in enumerate(zip(questions, work.marks))
     ]
+    turns = [
+        (question.kind == "auto") * (1 + (mark.points is not None))
+        for question, mark in zip(questions, work.marks)
+    ]
+    cells.sort(key=lambda cell: turns[cell["metadata"]["place"]])
     metadata = {"handed_in": _html("handed_in.html", cells=_as_text(work.notebook))}
     return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
 

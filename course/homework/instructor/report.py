@@ -3,6 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
@@ -140,7 +142,12 @@ def _lesson(room: Classroom, number: int) -> dict[str, str]:
     if source:
         link = f"lessons/{source.stem}.html"
         if not (room.folder / link).exists():
-            lesson = HTMLExporter(template_name="classic", require_js_url="", jquery_url="")
-            lesson.log.setLevel("ERROR")
-            write(room.folder / link, lesson.from_filename(str(source))[0].encode())
+            write(room.folder / link, _as_page(source))
     return {"name": lesson_name(number).replace("lesson", "Lesson", 1), "link": link}
+
+
+@cache
+def _as_page(lesson: Path) -> bytes:
+    exporter = HTMLExporter(template_name="classic", require_js_url="", jquery_url="")
+    exporter.log.setLevel("ERROR")
+    return exporter.from_filename(str(lesson))[0].encode()

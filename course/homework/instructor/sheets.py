@@ -3,15 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
-import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook
+from helpers.files import WORKBOOKS, open_table
 
 MAX_SHEET_MB = 20
-WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 @dataclass
@@ -22,23 +22,19 @@ class Sheet:
     endings: list[str]
     delimiter: str
     encoding: str
-    opening: str  # a byte-order mark, or Excel's `sep=` line
+    byte_order_mark: str
 
     @classmethod
     def read(cls, path: Path) -> "Sheet":
-        data = _within_limit(path).read_bytes()
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-        ).best()
-        if path.suffix.lower() in WORKBOOKS or match is None:
-            raise ValueError(f"{path} is not a CSV file. Save it as CSV UTF-8.")
-        _, opening, text = re.split(
-            r"\A(\ufeff?(?:sep=.\r?\n)?)", data.decode(match.encoding), maxsplit=1
-        )
-        return max(
-            (cls(*_split(text, mark), mark, match.encoding, opening) for mark in ",;\t|"),
-            key=lambda sheet: sheet._regularity(),
-        )
+        if path.suffix.lower() in WORKBOOKS:
+            raise ValueError(f"{path} is a workbook. Give the CSV file that you downloaded.")
+        with _readable(path):
+            source = open_table(path)
+        with source.open() as file:
+            encoding = cast(io.TextIOWrapper, file).encoding
+        text = path.read_bytes().decode(encoding)
+        body = text.removeprefix("\ufeff")
+        return cls(*_split(body, source.sep), source.sep, encoding, "\ufeff" * (text != body))
 
     def rows(self) -> list[list[str]]:
         return [[_unquote(cell) for cell in row] for row in self.raw]
@@ -51,26 +47,13 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         lines = (self.delimiter.join(row) + end for row, end in zip(self.raw, self.endings))
-        return (self.opening + "".join(lines)).encode(self.encoding)
-
-    def _regularity(self) -> tuple[int, int]:
-        """The right delimiter cuts the most rows, header included, into as many cells."""
-        widths = [len(row) for row in self.raw[:50] if len(row) > 1]
-        return max(((widths.count(width), width) for width in widths), default=(0, 0))
+        return (self.byte_order_mark + "".join(lines)).encode(self.encoding)
 
 
 def read_rows(path: Path) -> list[list[str]]:
     """The cells of a CSV file, or of a workbook's first sheet."""
-    if path.suffix.lower() not in WORKBOOKS:
-        return Sheet.read(path).rows()
-    try:
-        rows = CalamineWorkbook.from_path(_within_limit(path)).get_sheet_by_index(0).to_python()
-    except CalamineError as problem:
-        raise ValueError(f"{path} cannot be read as a workbook: {problem}") from None
-    return [
-        [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in row]
-        for row in rows
-    ]
+    with _readable(path):
+        return open_table(path, sheet=0).rows()
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -95,10 +78,14 @@ def _as_cell(value: object) -> object:
     return value
 
 
-def _within_limit(path: Path) -> Path:
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
     if path.stat().st_size > MAX_SHEET_MB * 1e6:
         raise ValueError(f"{path} is larger than {MAX_SHEET_MB} MB, the limit for a sheet.")
-    return path
+    try:
+        yield
+    except (csv.Error, UnicodeError) as fault:
+        raise ValueError(f"{path} cannot be read as a CSV file: {fault}.") from None
 
 
 def _split(text: str, delimiter: str) -> tuple[list[list[str]], list[str]]:
