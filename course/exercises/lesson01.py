@@ -7,19 +7,15 @@ import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.keys.line import intercept_key, least_squares, residual_key, slope_key
 
+from .children import children
 from .registry import exercise
-
-
-def _children(sex: str) -> pd.DataFrame:
-    galton = h.load("galton")
-    return galton[galton["sex"] == sex]
 
 
 @exercise(
     "1.1",
     hints=[
-        "Which quantity is measured first, and which is then predicted from it?",
-        "The dependent variable stands alone on the left of the equation.",
+        "Set the agent's equation beside Y = α + βx + ε, and match them part by part.",
+        "Which number stands alone, and which multiplies the area?",
     ],
     solution="""
         # The price is what is predicted, and the area is what it is predicted from.
@@ -72,8 +68,12 @@ def assumptions() -> Key:
 )
 def one_residual() -> Key:
     key = residual_key(68.0, 35 + 0.5 * 73)
-    from_father = {"That compares the son with his father. Compare him with the line.": 68 - 73}
-    return Number(key.value, {**key.mistakes, **from_father})
+    slips = {
+        "That compares the son with his father. Compare him with the line.": 68 - 73,
+        "The whole fitted value needs brackets around it.": 68 - 35 + 0.5 * 73,
+        "The heights have changed places. The father's is x.": 73 - (35 + 0.5 * 68),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -124,8 +124,17 @@ def sum_of_squares() -> Key:
     right="An extra inch of mother goes with about a third of an inch of daughter.",
 )
 def daughters_slope() -> Key:
-    daughters = _children("F")
-    return slope_key(daughters["mother"], daughters["height"])
+    daughters, sons = children("F"), children("M")
+    key = slope_key(daughters["mother"], daughters["height"])
+    other_columns = {
+        "That is the sons' slope. `x` and `y` still hold the fathers and the sons.": (
+            least_squares(sons["father"], sons["height"])[1]
+        ),
+        "That predicts a daughter from her father. Use the `mother` column.": (
+            least_squares(daughters["father"], daughters["height"])[1]
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **other_columns})
 
 
 @exercise(
@@ -149,33 +158,39 @@ def intercept_from_means() -> Key:
 @exercise(
     "1.7",
     hints=[
-        'The formula is `"height ~ mother"`, and the data are `daughters`.',
-        "Take the intercept and the slope from `.params`, and work out the line at 67.",
+        'The formula is `"height ~ father"`, and the data are `daughters`.',
+        "Take the intercept and the slope from `.params`, and work out the line at 72.",
     ],
     solution="""
-        daughters_model = smf.ols("height ~ mother", data=daughters).fit()
+        daughters_model = smf.ols("height ~ father", data=daughters).fit()
         estimates = daughters_model.params
-        daughter_height = estimates["Intercept"] + estimates["mother"] * 67
+        daughter_height = estimates["Intercept"] + estimates["father"] * 72
     """,
-    right="A mother about three inches above the mean has daughters about one inch above it.",
+    right="He is nearly three inches above the fathers' mean, and she is one above the daughters'.",
 )
 def predict_a_daughter() -> Key:
-    daughters, sons = _children("F"), _children("M")
+    daughters, sons, galton = children("F"), children("M"), h.load("galton")
 
-    def at_67(x: pd.Series, y: pd.Series) -> float:
+    def at_72(x: pd.Series, y: pd.Series) -> float:
         intercept, slope = least_squares(x, y)
-        return intercept + slope * 67
+        return intercept + slope * 72
 
-    mother, height = daughters["mother"], daughters["height"]
+    father, height = daughters["father"], daughters["height"]
     return Number(
-        at_67(mother, height),
+        at_72(father, height),
         {
-            mistakes.X_AND_Y_SWAPPED: at_67(height, mother),
+            mistakes.X_AND_Y_SWAPPED: at_72(height, father),
             "That is the slope times x alone. The line has an intercept too.": (
-                least_squares(mother, height)[1] * 67
+                least_squares(father, height)[1] * 72
             ),
             "That is the line for sons and fathers. Fit one for the daughters.": (
-                at_67(sons["father"], sons["height"])
+                at_72(sons["father"], sons["height"])
+            ),
+            "That line is for sons and daughters together. Fit it to `daughters`.": (
+                at_72(galton["father"], galton["height"])
+            ),
+            "That is the line on the mother's height. This one is on the father's.": (
+                at_72(daughters["mother"], height)
             ),
         },
     )
@@ -209,7 +224,7 @@ def slope_from_a_plot() -> Key:
 @exercise(
     "1.9",
     hints=[
-        "Which line is each kind of gap measured from?",
+        "The U above came from the wrong model. What does `line.resid.sum()` give?",
         "One of the two equations in the derivation was Σe = 0. Did it depend on the data?",
     ],
     solution="""
@@ -263,10 +278,14 @@ def find_the_error() -> Key:
     right="Tall sons have less extreme fathers, too. Each direction has a line of its own.",
 )
 def the_other_line() -> Key:
-    sons = _children("M")
+    sons = children("M")
     key = slope_key(sons["height"], sons["father"])
-    inverse = {
+    slips = dict(key.mistakes)
+    # The usual message speaks of x and y, which here have changed places on purpose.
+    forward = slips.pop(mistakes.X_AND_Y_SWAPPED)
+    turned = {
+        "That still predicts the son. What is predicted goes on the left of the `~`.": forward,
         "That turns the sons' line on its side. It made the vertical misses small, "
-        "and now the other misses matter.": 1 / least_squares(sons["father"], sons["height"])[1]
+        "and now the other misses matter.": 1 / forward,
     }
-    return Number(key.value, {**key.mistakes, **inverse})
+    return Number(key.value, {**slips, **turned})

@@ -4,23 +4,33 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
+from course.keys.line import least_squares
 from course.keys.uncertainty import (
+    error_variance,
     line_residuals,
     p_value_key,
+    slope_error,
     slope_error_key,
     slope_interval_key,
+    squared_deviations,
     t_key,
     variance_key,
 )
 
+from .children import children
 from .registry import exercise
+
+N_OF_THE_SONS = "That uses the lesson's `n`, which counts the sons. How many rows are there here?"
+
+
+def _sons() -> tuple[pd.Series, pd.Series]:
+    sons = children("M")
+    return sons["father"], sons["height"]
 
 
 def _ten_daughters() -> tuple[pd.Series, pd.Series]:
-    galton = h.load("galton")
-    ten = galton[galton["sex"] == "F"].iloc[::44]
+    ten = children("F").iloc[::44]
     return ten["mother"], ten["height"]
 
 
@@ -37,7 +47,13 @@ def _ten_daughters() -> tuple[pd.Series, pd.Series]:
     right="That is in square inches. Its root, a little over two inches, is a typical miss.",
 )
 def variance_of_ten() -> Key:
-    return variance_key(*_ten_daughters())
+    key = variance_key(*_ten_daughters())
+    ss_res = squared_deviations(line_residuals(*_ten_daughters()))
+    from_the_sons = {
+        N_OF_THE_SONS: ss_res / (len(children("M")) - 2),
+        "That is the sons' s². Fit a new model to `ten`.": error_variance(*_sons()),
+    }
+    return Number(key.value, {**key.mistakes, **from_the_sons})
 
 
 @exercise(
@@ -91,6 +107,7 @@ def residual_standard_error() -> Key:
             "That takes the root before dividing. The root comes last.": (
                 lambda e: np.sqrt(e @ e) / (e.size - 2)
             ),
+            N_OF_THE_SONS: lambda e: np.sqrt(e @ e / (len(children("M")) - 2)),
         },
     )
 
@@ -132,7 +149,17 @@ def why_not_n() -> Key:
     right="That is about six times the standard error that we had from all the sons.",
 )
 def slope_error_of_ten() -> Key:
-    return slope_error_key(*_ten_daughters())
+    (mothers, heights), (fathers, sons) = _ten_daughters(), _sons()
+    key = slope_error_key(mothers, heights)
+    from_the_sons = {
+        "That uses the sons' `s`. The daughters in `ten` have one of their own.": (
+            np.sqrt(error_variance(fathers, sons) / squared_deviations(mothers))
+        ),
+        "That uses the fathers' `s_xx`. Work out Sxx for the mothers in `ten`.": (
+            np.sqrt(error_variance(mothers, heights) / squared_deviations(fathers))
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **from_the_sons})
 
 
 @exercise(
@@ -151,7 +178,15 @@ def slope_error_of_ten() -> Key:
     right="Ten daughters cannot rule out a slope of 0, or of 1. They are too few to say.",
 )
 def interval_of_ten() -> Key:
-    return slope_interval_key(*_ten_daughters())
+    x, y = _ten_daughters()
+    key = slope_interval_key(x, y)
+    other_df = {
+        N_OF_THE_SONS: len(children("M")) - 2,
+        "That has n − 1 degrees of freedom. A line estimates two coefficients.": len(x) - 1,
+    }
+    slope, both_ways = least_squares(x, y)[1], np.array([-1, 1]) * slope_error(x, y)
+    slips = {why: slope + stats.t.ppf(0.975, df) * both_ways for why, df in other_df.items()}
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -166,13 +201,15 @@ def interval_of_ten() -> Key:
     right="Unless the rides were very few, that is good evidence that fares start higher.",
 )
 def taxi_intercept() -> Key:
-    return t_key(4.1, 0.4, hypothesised=3)
+    key = t_key(4.1, 0.4, hypothesised=3)
+    unbracketed = {"Python divides before it subtracts. The top needs brackets.": 4.1 - 3 / 0.4}
+    return Number(key.value, {**key.mistakes, **unbracketed})
 
 
 @exercise(
     "2.8",
     hints=[
-        "How many degrees of freedom does a line through nine points leave?",
+        "How many degrees of freedom does a line fitted to nine points leave?",
         "`stats.t.sf(abs(t), df)` is the area of one tail.",
     ],
     solution="""
@@ -181,7 +218,14 @@ def taxi_intercept() -> Key:
     right="Not significant at 5%. One tail, or the normal curve, would have said that it was.",
 )
 def p_from_t() -> Key:
-    return p_value_key(-2.2, 9)
+    key = p_value_key(-2.2, 9)
+    slips = {
+        "A p-value cannot be above 1. `sf` looks to the right, so drop the minus sign first.": (
+            2 * stats.t.sf(-2.2, 9 - 2)
+        ),
+        N_OF_THE_SONS: p_value_key(-2.2, len(children("M"))).value,
+    }
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -253,7 +297,7 @@ def count_the_stars() -> Key:
     return Number(
         stars(p_value_key(t, 20).value),
         {
-            "That many come from one tail of the normal curve. Use both tails of t.": (
+            "The p-value is not that small. Did you use both tails of the t distribution?": (
                 stars(stats.norm.sf(t))
             ),
             "Did you test the slope itself? Divide it by its standard error first.": (

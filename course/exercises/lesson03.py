@@ -1,11 +1,12 @@
 """Exercises for lesson 3, goodness of fit."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
-from course.answers.numbers import Vector
 from course.keys.goodness import (
     f_key,
     f_p_value_key,
@@ -15,12 +16,28 @@ from course.keys.goodness import (
 )
 from course.keys.uncertainty import line_residuals, squared_deviations
 
+from .children import children
+from .lesson02 import N_OF_THE_SONS
 from .registry import exercise
 
 
-def _ten_cars() -> tuple[pd.Series, pd.Series]:
-    ten = h.load("cars").iloc[::40]
-    return ten["horsepower"], ten["mpg"]
+def _ten_cars() -> pd.DataFrame:
+    return h.load("cars").iloc[::40]
+
+
+def _key_for_ten(key_of: Callable[[pd.Series, pd.Series], Number]) -> Number:
+    """The key for mpg on horsepower in the ten cars, which also knows the lines beside it."""
+    cars, ten = h.load("cars"), _ten_cars()
+    key = key_of(ten["horsepower"], ten["mpg"])
+    other_lines = {
+        "That is for `weight`. The predictor here is `horsepower`.": (
+            key_of(ten["weight"], ten["mpg"]).value
+        ),
+        "That is for all the cars. Fit the line to `ten`.": (
+            key_of(cars["horsepower"], cars["mpg"]).value
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **other_lines})
 
 
 @exercise(
@@ -35,7 +52,15 @@ def _ten_cars() -> tuple[pd.Series, pd.Series]:
     right="That is the score to beat, whichever predictor you try on these cars.",
 )
 def total_of_ten() -> Key:
-    return ss_total_key(_ten_cars()[1])
+    mpg, all_mpg = _ten_cars()["mpg"], h.load("cars")["mpg"]
+    key = ss_total_key(mpg)
+    other_rows = {
+        "That is for all the cars. Use only those in `ten`.": squared_deviations(all_mpg),
+        "That subtracts `y.mean()`, and `y` holds the sons' heights.": (
+            ((mpg - children("M")["height"].mean()) ** 2).sum()
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **other_rows})
 
 
 @exercise(
@@ -51,7 +76,7 @@ def total_of_ten() -> Key:
     right="statsmodels keeps this one as `.ess`.",
 )
 def explained_of_ten() -> Key:
-    return ss_regression_key(*_ten_cars())
+    return _key_for_ten(ss_regression_key)
 
 
 @exercise(
@@ -89,7 +114,7 @@ def possible_sums() -> Key:
     right="Knowing the horsepower cuts the squared misses by a little over half.",
 )
 def r_squared_of_ten() -> Key:
-    return r_squared_key(*_ten_cars())
+    return _key_for_ten(r_squared_key)
 
 
 @exercise(
@@ -107,13 +132,13 @@ def r_squared_of_ten() -> Key:
     right="It never sees x, so it will serve unchanged when there are several predictors.",
 )
 def r_squared() -> Key:
-    def unexplained(y: Vector, fitted: Vector) -> float:
+    def unexplained(y: pd.Series, fitted: pd.Series) -> float:
         return ((y - fitted) ** 2).sum() / squared_deviations(y)
 
     x, heights = np.arange(1.0, 7), np.array([[2.0, 4, 5, 4, 7, 8], [9, 3, 8, 2, 5, 1]])
     return Function(
         lambda y, fitted: 1 - unexplained(y, fitted),
-        cases=[(y, y - line_residuals(x, y)) for y in heights],
+        cases=[(y, y - line_residuals(x, y)) for y in map(pd.Series, heights)],
         mistakes={
             mistakes.UNEXPLAINED_SHARE: unexplained,
             mistakes.R_FOR_R_SQUARED: lambda y, fitted: np.corrcoef(y, fitted)[0, 1],
@@ -198,7 +223,9 @@ def low_r_squared() -> Key:
     right="statsmodels keeps it as `.fvalue`. Square the slope's t, and you will get it again.",
 )
 def f_of_ten() -> Key:
-    return f_key(*_ten_cars())
+    key = _key_for_ten(f_key)
+    scaled = key.value * (len(children("M")) - 2) / (len(_ten_cars()) - 2)
+    return Number(key.value, {**key.mistakes, N_OF_THE_SONS: scaled})
 
 
 @exercise(
@@ -213,7 +240,8 @@ def f_of_ten() -> Key:
     right="Both tails of t, beyond the root of F, hold exactly the same area.",
 )
 def p_from_f() -> Key:
-    return f_p_value_key(6.4, 12)
+    key, with_the_sons = f_p_value_key(6.4, 12), f_p_value_key(6.4, len(children("M")))
+    return Number(key.value, {**key.mistakes, N_OF_THE_SONS: with_the_sons.value})
 
 
 @exercise(

@@ -1,17 +1,22 @@
 """Exercises for lesson 4, residual plots."""
 
 import numpy as np
+from scipy import stats
 
 import helpers as h
-from course.answers import Choice, Function, Key, Names, mistakes
+from course.answers import Choice, Function, Key, Names, Number, mistakes
 from course.keys.residuals import (
     cooks_distance_key,
+    cooks_distances,
     leverage_key,
     robust_error_key,
     standardized_key,
 )
+from course.keys.uncertainty import line_residuals
 
 from .registry import exercise
+
+N_OF_THE_HOUSEHOLDS = "That uses the lesson's `n`, which counts the households."
 
 
 @exercise(
@@ -75,21 +80,23 @@ def scattered_is_not_wide() -> Key:
     right="That is nearly 1. Whatever its y, the line will pass close to that point.",
 )
 def one_leverage() -> Key:
-    return leverage_key([1, 2, 3, 4, 10], row=4)
+    key = leverage_key([1, 2, 3, 4, 10], row=4)
+    other_n = key.value - 1 / 5 + 1 / len(h.load("engel"))
+    return Number(key.value, {**key.mistakes, N_OF_THE_HOUSEHOLDS: other_n})
 
 
 @exercise(
     "4.4",
     hints=[
-        "You need that row's residual and leverage, and the model's s. It is the third row.",
-        's is the root of `lines["I"].scale`. Divide the residual by s times the root of 1 − h.',
+        "Follow either of the cells above: work from the formula, or ask statsmodels.",
+        '`lines["I"].get_influence()` holds them all, as `resid_studentized_internal`.',
     ],
     solution="""
         first_x = quartet["I"]["x"]
         first_squares = (first_x - first_x.mean()) ** 2
         first_leverage = 1 / len(first_x) + first_squares / first_squares.sum()
         first_z = lines["I"].resid / np.sqrt(lines["I"].scale * (1 - first_leverage))
-        its_z = first_z[first_x == 13].item()
+        its_z = first_z[2]
     """,
     right="It is the largest miss in that set, and still within ±2: nothing to remark on.",
 )
@@ -184,8 +191,12 @@ def cooks_distance() -> Key:
     right="That is the richest household, and it is far beyond the rule of thumb.",
 )
 def most_influential_household() -> Key:
-    engel = h.load("engel")
-    return cooks_distance_key(engel["income"], engel["foodexp"])
+    engel, abalone = h.load("engel"), h.load("abalone")
+    key = cooks_distance_key(engel["income"], engel["foodexp"])
+    of_abalone = cooks_distances(abalone["height"], abalone["rings"]).max()
+    return Number(
+        key.value, {**key.mistakes, "That is the abalone's. Use `food_model`.": of_abalone}
+    )
 
 
 @exercise(
@@ -212,6 +223,36 @@ def deleting_an_outlier() -> Key:
 @exercise(
     "4.10",
     hints=[
+        "Follow the cell above, by hand or with statsmodels. The rows are now the cars.",
+        "`het_breuschpagan(car_model.resid, car_model.model.exog)` gives the statistic first.",
+    ],
+    solution="""
+        with_squares = cars.assign(squared=car_model.resid**2)
+        cars_statistic = len(cars) * h.fit("squared ~ horsepower", with_squares).rsquared
+    """,
+    right="Its p-value is about 0.003. A bend can set this test off too, so look at the plot.",
+)
+def breusch_pagan_of_cars() -> Key:
+    cars = h.load("cars")
+    x, y, n = cars["horsepower"], cars["mpg"], len(cars)
+    share = np.corrcoef(x, line_residuals(x, y) ** 2)[0, 1] ** 2
+    return Number(
+        n * share,
+        {
+            N_OF_THE_HOUSEHOLDS: len(h.load("engel")) * share,
+            "That is the second line's R². It has still to be multiplied by n.": share,
+            "That has the R² of `car_model`. Fit a second line, to the squared residuals.": (
+                n * x.corr(y) ** 2
+            ),
+            "That line was fitted to the residuals themselves. Square them first.": 0.0,
+            "That is the p-value. The statistic comes before it.": stats.chi2.sf(n * share, 1),
+        },
+    )
+
+
+@exercise(
+    "4.11",
+    hints=[
         'Fit `"mpg ~ horsepower"` to `cars` with `smf.ols`, as in the cell above.',
         'Pass `cov_type="HC3"` to `.fit`, and read the slope\'s entry in `.bse`.',
     ],
@@ -227,7 +268,7 @@ def robust_error_of_cars() -> Key:
 
 
 @exercise(
-    "4.11",
+    "4.12",
     hints=[
         "Name the plot that each line draws.",
         "What is a fitted value plus its residual?",
