@@ -20,6 +20,7 @@ from helpers.style import BAND, DATA, FIT, GROUPS, GUIDE, RESIDUAL, STYLE, TRUTH
 Drawing = Callable[[Axes, Generator], None]
 DRAWINGS: dict[str, Drawing] = {}
 WIDTH = 380  # pixels on a page; the file has twice as many, to print sharply
+SEED = 3
 X = np.linspace(1, 10, 60)
 LEADER = {"arrowstyle": "-", "shrinkB": 0}
 
@@ -40,7 +41,7 @@ def picture(name: str) -> Picture:
     file = io.BytesIO()
     with mpl.rc_context(STYLE | {"lines.markersize": 3.5, "font.size": 9}):
         figure = Figure(figsize=(WIDTH / 100, 2.2))
-        DRAWINGS[name](figure.add_subplot(xlabel="x", ylabel="y"), np.random.default_rng(3))
+        DRAWINGS[name](figure.add_subplot(xlabel="x", ylabel="y"), np.random.default_rng(SEED))
         figure.savefig(file, format="png", dpi=200)
     return Picture(
         file.getvalue(), " ".join(str(getdoc(DRAWINGS[name])).split()), fingerprint(figure)

@@ -52,7 +52,7 @@ class Flashcards:
             description="Keyboard",
             placeholder="Space shows the answer, 1 to 4 rate it",
             style={"description_width": "initial"},
-            layout={"width": "24em", "max_width": "95%"},
+            layout={"width": "30em", "max_width": "95%"},
         )
         self.keys.observe(self._typed, names="value")
 

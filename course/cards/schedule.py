@@ -45,8 +45,7 @@ class Schedule:
 def in_words(wait: timedelta) -> str:
     """A length of time in its largest unit, such as "3 days"."""
     minutes = max(wait / timedelta(minutes=1), 1)
-    for unit, size in [("day", 1440), ("hour", 60), ("minute", 1)]:
-        if minutes >= size * 0.98:
-            count = round(minutes / size)
-            break
+    units = [("day", 1440), ("hour", 60), ("minute", 1)]
+    unit, size = next((unit, size) for unit, size in units if minutes >= size * 0.98)
+    count = round(minutes / size)
     return f"{count} {unit}{'s' * (count != 1)}"

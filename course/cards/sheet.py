@@ -16,6 +16,13 @@ from .markup import displayed, to_html
 from .pages import image
 
 POINTS = 10  # the size of the text in sheet.html
+# Matplotlib sets fractions small, and spaces these signs otherwise than LaTeX does.
+_FOR_MATPLOTLIB = {
+    r"\frac": r"\dfrac",
+    "^*": r"^{\!*\!}",
+    r"^\top": r"^{\!\top\!}",
+    r" \log": r"\,\log",
+}
 
 
 def revision_sheet() -> bytes:
@@ -33,8 +40,9 @@ def revision_sheet() -> bytes:
 @cache
 def typeset(latex: str, display: bool) -> str:
     """The mathematics as a drawing, which needs no font or script of the reader's."""
-    # Matplotlib sets every fraction small unless told, and spaces a raised star as a product.
-    adapted = latex.replace(r"\frac", r"\dfrac").replace("^*", r"^{\!*\!}")
+    adapted = latex
+    for usual, instead in _FOR_MATPLOTLIB.items():
+        adapted = adapted.replace(usual, instead)
     font, file = FontProperties(size=POINTS * 1.05, math_fontfamily="cm"), io.BytesIO()
     with mpl.rc_context({"savefig.transparent": True, "svg.fonttype": "path"}):
         depth = math_to_image(f"${adapted}$", file, prop=font, format="svg")

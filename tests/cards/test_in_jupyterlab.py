@@ -1,0 +1,50 @@
+"""A review in real JupyterLab, by mouse and by keyboard, across a restart of the kernel."""
+
+import pytest
+from browser import course_start
+from fsrs import Rating
+
+from course.cards.deck import by_lesson
+from course.cards.history import read_history
+
+
+@pytest.mark.browser
+def test_a_review_survives_a_restart(page, tmp_path, folder):
+    from playwright.sync_api import expect
+
+    cards = by_lesson()[13]
+    with course_start(page, tmp_path / "course", tmp_path / "jupyter") as lab:
+        lab.open("flashcards.ipynb")
+        lab.run_all()
+        expect(lab.cell("flashcards()")).to_contain_text("No lesson is begun")
+
+        cell = lab.type_and_run("flashcards(13)", "flashcards(1)")
+        cell.get_by_role("button", name="Show answer").click()
+        expect(cell.locator("mjx-container").first).to_be_visible()
+        cell.get_by_role("button", name="3 Good · 2 days").click()
+        expect(cell).to_contain_text(f"{len(by_lesson()[1]) - 1} cards to go")
+
+        cell = lab.type_and_run("flashcards(1)", "flashcards(13)")
+        expect(cell).to_contain_text(f"{len(cards)} cards to go")
+        cell.get_by_label("Keyboard").focus()
+        for card, key in zip(cards, "4443"):
+            expect(cell).to_contain_text(card.question[:40])
+            page.keyboard.press("Space")
+            expect(cell).to_contain_text(card.source)
+            page.keyboard.press(key)
+        expect(cell).to_contain_text("The next card comes back in 2 days")
+        history = read_history(folder)
+        assert [review.rating for review in history.reviews] == list(map(Rating, [3, 4, 4, 4, 3]))
+
+        lab.restart_kernel()
+        lab.run_all()
+        cell = lab.cell("flashcards()")
+        expect(cell.get_by_role("row", name="Capstone 4 of 4 in 2 days")).to_be_visible()
+        expect(cell).to_contain_text(f"{len(by_lesson()[1]) - 1} cards to go")
+        assert read_history(folder) == history
+
+        # A click hands the keys to the widget, and a card's link opens its lesson.
+        cell.get_by_role("button", name="Show answer").click()
+        expect(cell.get_by_label("Keyboard")).to_be_focused()
+        cell.get_by_role("link", name=by_lesson()[1][1].source).click()
+        expect(page.get_by_role("heading", name="The model").first).to_be_in_viewport()
