@@ -46,17 +46,19 @@ def assess(room: Classroom, student: Student, claims: list[Claim], keys: ClassKe
         return one.claim.upload * numbered, one.claim.file.batch
 
     latest = max(attempts, key=lambda a: (certain_order(a), a.claim.file.modified, a.points))
+    # The same file can arrive again under another name, and what was decided about it stands.
+    twins = (one for one in attempts if one.claim.file.digest == latest.claim.file.digest)
+    latest = next((one for one in twins if one.claim.file.decided), latest)
     for other in every:
         label = other.claim.file.label
         if other is latest:
             continue
         latest.notes.append(f"Also handed in, and not counted: {label}.")
-        if not other.attempt or other.values == latest.values:
+        if not other.attempt:
             continue
-        if not _same_sender(latest.claim, other.claim):
+        if _are_rivals(latest, other):
             latest.doubts["rival"] = (
-                f"Other answers under the same ID are in {label}. One of the two may be "
-                "another student's."
+                f"The same ID is in {label}. One of the two may be another student's."
             )
         elif certain_order(other) == certain_order(latest) and other.points > latest.points:
             latest.doubts["order"] = (
@@ -72,9 +74,13 @@ def assess(room: Classroom, student: Student, claims: list[Claim], keys: ClassKe
     return latest
 
 
-def _same_sender(one: Claim, other: Claim) -> bool:
+def _are_rivals(latest: Assessment, earlier: Assessment) -> bool:
+    """Whether two files under one ID may come from two people."""
+    one, other = latest.claim, earlier.claim
+    if one.account and other.account:
+        return one.account != other.account
     in_place = (one.file.source, one.file.name) == (other.file.source, other.file.name)
-    return one.sure and other.sure or in_place or "" != one.account == other.account
+    return not (one.sure and other.sure or in_place or latest.values == earlier.values)
 
 
 def _examine(room: Classroom, student: Student, claim: Claim) -> Assessment:

@@ -42,6 +42,10 @@ class File:
     ignored: bool = False
 
     @property
+    def decided(self) -> bool:
+        return bool(self.waived) or self.score is not None
+
+    @property
     def label(self) -> str:
         return f"file {self.number} ({self.name})"
 
@@ -183,7 +187,10 @@ def write(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old one whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
     os.replace(partial, path)
 
 

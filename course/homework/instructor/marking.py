@@ -101,8 +101,7 @@ def _record(
 
 
 def _digest(answer: Answer | None) -> str:
-    """Changes when the answer does. A plot goes by its code, as its bytes vary by machine."""
     if answer is None:
         return ""
-    what = answer.value or "".join(answer.source.split()) or answer.png
+    what = answer.value or answer.png or answer.source
     return hashlib.sha256(ascii((what, answer.digest)).encode()).hexdigest()[:16]

@@ -40,7 +40,7 @@ def claims_by_student(room: Classroom) -> dict[str | None, list[Claim]]:
 
 def claim(file: File, roster: Roster) -> Claim:
     """The student whom a file belongs to, if that can be told."""
-    account, who, upload, own_name = _from_lms(file.name, roster)
+    account, who, upload, own_name = _from_lms(file, roster)
     if file.given_to:
         return Claim(file, roster.find(file.given_to), True, account, upload)
     if sender := roster.find(account) or roster.named(who):
@@ -52,16 +52,20 @@ def claim(file: File, roster: Roster) -> Claim:
     return Claim(file, None if named else typed, False, account, upload)
 
 
-def _from_lms(name: str, roster: Roster) -> tuple[str, str, int, str]:
+def _from_lms(file: File, roster: Roster) -> tuple[str, str, int, str]:
     """The sender's account and name, the upload's number, and the name that the student chose."""
+    name = file.name
     if found := MOODLE.search(name):
         return f"moodle:{found['user']}", found["who"], 0, found["rest"]
     if found := CANVAS_ANONYMOUS.search(name):
         return f"anonymous:{found['user']}", "", int(found["upload"]), found["rest"]
     if found := CANVAS.search(name):
         account, who = f"canvas:{found['user']}", found["who"]
-        # A plain name such as s01_2027_03_hw.ipynb has this shape too.
-        if roster.find(account) or re.fullmatch(r"[^\W\dA-Z_]*", who) and not roster.find(who):
+        # A name that a student chose, such as s01_2027_03_hw.ipynb, can have this shape too.
+        chosen = not re.fullmatch(r"[^\W\dA-Z_]*", who) or roster.find(who)
+        if not file.source.lower().endswith(".zip"):
+            chosen = chosen or roster.find(found["user"]) or roster.find(found["upload"])
+        if roster.find(account) or not chosen:
             return account, who, int(found["upload"]), found["rest"]
     return "", "", 0, name
 

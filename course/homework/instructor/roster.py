@@ -105,7 +105,7 @@ class Layout:
                 number = self.cell(row, titles.index("id"))
                 if not number or name in ("Student, Test", "Test Student"):
                     continue
-                accounts = [f"canvas:{number}"]
+                accounts = [f"canvas:{number.removesuffix('.0')}"]
             elif self.kind == "moodle" and (found := PARTICIPANT.fullmatch(self.cell(row, 0))):
                 accounts = [f"moodle:{found[1]}"]
             first, *others = list(dict.fromkeys(filter(None, ids))) or [""]
@@ -129,7 +129,7 @@ def find_layout(rows: list[list[str]], id_column: str | None = None) -> Layout |
         below = [cells for cells in rows[header + 1 : header + 51] if any(cells)]
         columns = [titles.index(title) for title in PLAIN_IDS + OTHER_IDS if title in titles]
         kind: Kind = "plain"
-        if titles[:1] in (["student"], ["lastname"]) and {"id", "section"} <= set(titles):
+        if {"student", "lastname"} & set(titles) and {"id", "section"} <= set(titles):
             kind, columns = "canvas", [*columns, titles.index("id")]
         elif _is_worksheet(titles, below):
             # Moodle's titles are in the site's language, but an address can be told by its look.
@@ -198,7 +198,7 @@ def _fault(student: Student, first: Student) -> str:
         return f"the ID {student.id!r} is there twice. Letter case does not tell IDs apart."
     if DAMAGED_NUMBER.fullmatch(student.id):
         return f"a spreadsheet has turned an ID into {student.id}. Save that column as text."
-    if plain_title(student.id) in ("total", "totals"):
+    if plain_title(student.id) in ("", "total", "totals"):
         return f"{student.id!r} is not a student. Delete the row."
     if len(student.key) > MAX_KEY_LENGTH or not student.id.isprintable():
         return f"{student.id[:40]!r} is too long for an ID, or holds an invisible character."

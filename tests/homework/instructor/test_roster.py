@@ -170,7 +170,6 @@ CLASS = Roster(
         ("s1_2027_03_hw.ipynb", "", "s1"),
         ("onestudent_LATE_101_9876_s1.ipynb", "101", "007"),
         ("twostudent_500_9876_homework1.ipynb", "", "101"),
-        ("unknown_7_2_homework1.ipynb", "s1", "s1"),
         ("LATE_anon_a1B2c_7_homework1.ipynb", "s1", "s1"),
         ("Someone Else_55_assignsubmission_file/s1.ipynb", "", "007"),
         ("Student Two_7_assignsubmission_file_/hw.ipynb", "", "101"),
@@ -180,3 +179,9 @@ CLASS = Roster(
 def test_whose_file_is_whose(name, typed, owner):
     student = claim(File(1, name, "", 1, 0, "", typed_ids=[typed]), CLASS).student
     assert (student and student.id) == owner
+
+
+@pytest.mark.parametrize(("source", "owner"), [("submissions.zip", "s1"), ("folder", "7")])
+def test_a_number_in_a_name_is_canvass_own_only_in_a_zip(source, owner):
+    file = File(1, "someone_7_900_homework1.ipynb", source, 1, 0, "", typed_ids=["s1"])
+    assert claim(file, CLASS).student.id == owner

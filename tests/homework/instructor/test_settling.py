@@ -77,3 +77,17 @@ def test_a_decision_is_needed_and_so_is_a_real_file(tmp_path):
     assert "Give a decision" in school.run("settle", 1, status=1)
     assert "no file 0" in school.run("settle", 0, "--ignore", status=1)
     assert "not been rerun" in school.run("settle", 1, "--accept-rerun", status=1)
+
+
+def test_two_accounts_under_one_id_are_listed_even_with_the_same_answers(tmp_path):
+    school = School(tmp_path, ["a1", "a2"])
+    school.mark_zip({"one_101_900_hw.ipynb": work("a1"), "two_102_901_hw.ipynb": work("a1")})
+    assert "one_101_900_hw.ipynb" in school.cases()["two_102_901_hw.ipynb"]["reason"]
+
+
+def test_a_decision_holds_when_the_file_comes_again_under_another_name(tmp_path):
+    school, notebook = School(tmp_path, ["a1"]), work("zz")
+    school.mark({"a1.ipynb": notebook})
+    school.settle("a1.ipynb", "--score", 9)
+    school.mark_zip({"all/a1.ipynb": notebook})
+    assert school.grades()["a1"]["score"] == "9"

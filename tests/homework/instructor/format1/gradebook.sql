@@ -13,7 +13,7 @@ CREATE TABLE assignment (
 	UNIQUE (name), 
 	FOREIGN KEY(course_id) REFERENCES course (id)
 );
-INSERT INTO "assignment" VALUES('86eb9ed45f164889b11928131b0e0718','homework1',NULL,'default_course');
+INSERT INTO "assignment" VALUES('7ac41edaef754c01977105a00de34ebf','homework1',NULL,'default_course');
 CREATE TABLE base_cell (
 	id VARCHAR(32) NOT NULL, 
 	name VARCHAR(128) NOT NULL, 
@@ -23,26 +23,26 @@ CREATE TABLE base_cell (
 	UNIQUE (name, notebook_id, type), 
 	FOREIGN KEY(notebook_id) REFERENCES notebook (id)
 );
-INSERT INTO "base_cell" VALUES('2672f793b72045d7bdeb3fe4fc514773','q1','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('ec80a77a67e74bb98abc808ac2ff8eab','q1','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('9403cb90f6824466a157e452ecad6f45','q2','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('362f53d457774a05b85e5a6afc7b415e','q2','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('0525b48957554064accb62feb2f367c8','q3','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('12347491fa554c1a99cafcd3ac7566da','q3','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('09a7a39a792946329f61714d12fcb33f','q4','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('cfcec617b9874be391f5d88cee518e39','q4','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('f8e6aed5b5f04c3e82d61d6f70fcb3f4','q5','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('82777f4bbd7d437281fbb9a73763b5c6','q5','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('0eb90311bb034cf697053a9a30a23a90','q6','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('a3fc877324ac42a7a4e9a5bbe8709db0','q6','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('f994078cdcf04d1fbcb85b4a4f4f5874','q7','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('5bd8cd69dc9340e89e3107777013a098','q7','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('60a7832eff6841cd83cb60d710aa86eb','q8','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('030abcc5610d4451a162ae673d5c9ae8','q8','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('4fa52247f54a4828a11986ebcff033de','q9','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('b6cbdc541b364ef7b463f5660af44778','q9','d7a5110244724f73a019c34d9f174cc5','GradeCell');
-INSERT INTO "base_cell" VALUES('11031bfec41145c1b15c549dbbe5d1fc','q10','d7a5110244724f73a019c34d9f174cc5','SolutionCell');
-INSERT INTO "base_cell" VALUES('b03c419c6ccf4129b8d6c348a0c28d42','q10','d7a5110244724f73a019c34d9f174cc5','GradeCell');
+INSERT INTO "base_cell" VALUES('cb4b8e7c2bb94ab68574aedb0f5e611a','q1','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('e5cf2fa68d964cb3a54727f48d4ef26a','q1','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('99fd04e1e3cb45aa83bed42b35678402','q2','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('5946a80f2a0f4d9481d5f527e0dae44a','q2','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('6e915d41d23c43408b510f5ac05123ce','q3','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('7c2f762f54a64940bf000f3c2d9ff638','q3','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('e1038b00c5b04757ada44faf11d715b2','q4','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('21090f7b11834850af84f3ef955ba7d8','q4','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('511c217c60dd4da298afd3547a05b309','q5','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('fb1a13d3e3974cdbb4a5958968e416bd','q5','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('7193739873624b0480e09abc034b43ec','q6','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('44e2bfc2e2c84816bd39c0e90274f3e6','q6','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('a3c83c0051b848a8bd101207b2fff875','q7','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('82a99b9cda9c4fe8bd5aa9744e126512','q7','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('432e1967ffb1413099a26a8a11b553c6','q8','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('2b6a4e7590504d8787b6024f0f8a7be3','q8','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('0b7a8af93de74010b3c05b97fdff5aed','q9','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('53d6c763c0fc44fea8b1d9d11d75cd88','q9','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
+INSERT INTO "base_cell" VALUES('fc8ca5ac403b4c3c854e6198705a177c','q10','aaa5ee18cdec4e75a1aab3db01797128','SolutionCell');
+INSERT INTO "base_cell" VALUES('07fb000f995b4bc4929d0afe2214cb1c','q10','aaa5ee18cdec4e75a1aab3db01797128','GradeCell');
 CREATE TABLE comment (
 	id VARCHAR(32) NOT NULL, 
 	notebook_id VARCHAR(32), 
@@ -54,16 +54,16 @@ CREATE TABLE comment (
 	FOREIGN KEY(notebook_id) REFERENCES submitted_notebook (id), 
 	FOREIGN KEY(cell_id) REFERENCES base_cell (id)
 );
-INSERT INTO "comment" VALUES('77fe9a8ceb594377a015843b65bd37dd','c048d0a1db3644caa2bdac24277b1935','2672f793b72045d7bdeb3fe4fc514773','Right.',NULL);
-INSERT INTO "comment" VALUES('b1777f00d43143c2bef57d1db62b18c9','c048d0a1db3644caa2bdac24277b1935','9403cb90f6824466a157e452ecad6f45','Right.',NULL);
-INSERT INTO "comment" VALUES('7863b1ec1b0545f485c0c7794a507a00','c048d0a1db3644caa2bdac24277b1935','0525b48957554064accb62feb2f367c8','Not answered.',NULL);
-INSERT INTO "comment" VALUES('075ab380e00e4daa82b5ac7faece9d59','c048d0a1db3644caa2bdac24277b1935','09a7a39a792946329f61714d12fcb33f','Right.',NULL);
-INSERT INTO "comment" VALUES('ccaf938150f8497e834a668b3c823717','c048d0a1db3644caa2bdac24277b1935','f8e6aed5b5f04c3e82d61d6f70fcb3f4','Right.',NULL);
-INSERT INTO "comment" VALUES('c5dad8a8b7734fadbe9eb025feb0bb8a','c048d0a1db3644caa2bdac24277b1935','0eb90311bb034cf697053a9a30a23a90','Right.',NULL);
-INSERT INTO "comment" VALUES('d5505f98bac8452e916462841b4e54f5','c048d0a1db3644caa2bdac24277b1935','f994078cdcf04d1fbcb85b4a4f4f5874','Right.',NULL);
-INSERT INTO "comment" VALUES('26b5d50ab49b45e082779743e2e2bfeb','c048d0a1db3644caa2bdac24277b1935','60a7832eff6841cd83cb60d710aa86eb','Right.',NULL);
-INSERT INTO "comment" VALUES('06d6f670f1684d378872f1f62682a30c','c048d0a1db3644caa2bdac24277b1935','4fa52247f54a4828a11986ebcff033de','Not answered.',NULL);
-INSERT INTO "comment" VALUES('bf28285993034c4ab3d4a3342dc65e6f','c048d0a1db3644caa2bdac24277b1935','11031bfec41145c1b15c549dbbe5d1fc',NULL,'Say which species.');
+INSERT INTO "comment" VALUES('7ee4d5c6917a43bbb668d04f9b1046dd','4eeb5cefc69a4ca3af34fdad3ae3338b','cb4b8e7c2bb94ab68574aedb0f5e611a','Right.',NULL);
+INSERT INTO "comment" VALUES('325654086ff04fd1af208e368536dbf4','4eeb5cefc69a4ca3af34fdad3ae3338b','99fd04e1e3cb45aa83bed42b35678402','Right.',NULL);
+INSERT INTO "comment" VALUES('85b561bb526e4a989d97e306ada30b39','4eeb5cefc69a4ca3af34fdad3ae3338b','6e915d41d23c43408b510f5ac05123ce','Not answered.',NULL);
+INSERT INTO "comment" VALUES('05428e881bb94a129db615ef9edb75c3','4eeb5cefc69a4ca3af34fdad3ae3338b','e1038b00c5b04757ada44faf11d715b2','Right.',NULL);
+INSERT INTO "comment" VALUES('c13b90157b8e44b5affdec48298132a6','4eeb5cefc69a4ca3af34fdad3ae3338b','511c217c60dd4da298afd3547a05b309','Right.',NULL);
+INSERT INTO "comment" VALUES('b4ad033d4e204c1ebbaad7a5269edb38','4eeb5cefc69a4ca3af34fdad3ae3338b','7193739873624b0480e09abc034b43ec','Right.',NULL);
+INSERT INTO "comment" VALUES('37e985f1b8724bd8803c78635b143e6d','4eeb5cefc69a4ca3af34fdad3ae3338b','a3c83c0051b848a8bd101207b2fff875','Right.',NULL);
+INSERT INTO "comment" VALUES('93ff990e2ec74bb2be2e24bfa5535785','4eeb5cefc69a4ca3af34fdad3ae3338b','432e1967ffb1413099a26a8a11b553c6','Right.',NULL);
+INSERT INTO "comment" VALUES('ffb9e47fd9ea4c92864eb5fb7a4bcf69','4eeb5cefc69a4ca3af34fdad3ae3338b','0b7a8af93de74010b3c05b97fdff5aed','Not answered.',NULL);
+INSERT INTO "comment" VALUES('926e275837c445e19b0267dae01eda91','4eeb5cefc69a4ca3af34fdad3ae3338b','fc8ca5ac403b4c3c854e6198705a177c',NULL,'Say which species.');
 CREATE TABLE course (
 	id VARCHAR(128) NOT NULL, 
 	PRIMARY KEY (id), 
@@ -83,16 +83,16 @@ CREATE TABLE grade (
 	FOREIGN KEY(notebook_id) REFERENCES submitted_notebook (id), 
 	FOREIGN KEY(cell_id) REFERENCES base_cell (id)
 );
-INSERT INTO "grade" VALUES('b01ec5ff816d4d7ba00b8bd91009d854','c048d0a1db3644caa2bdac24277b1935','ec80a77a67e74bb98abc808ac2ff8eab',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('846fe8e6b88a46e78c4225c20717457c','c048d0a1db3644caa2bdac24277b1935','362f53d457774a05b85e5a6afc7b415e',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('6982b6eba11d492e8bf5c90ac0c286d7','c048d0a1db3644caa2bdac24277b1935','12347491fa554c1a99cafcd3ac7566da',0.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('630c260232414dab8770f507e352e1c0','c048d0a1db3644caa2bdac24277b1935','cfcec617b9874be391f5d88cee518e39',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('1ce292033bd94b6480cbdeb5adc576ec','c048d0a1db3644caa2bdac24277b1935','82777f4bbd7d437281fbb9a73763b5c6',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('d7e4661842434b658e3fea3101af1e74','c048d0a1db3644caa2bdac24277b1935','a3fc877324ac42a7a4e9a5bbe8709db0',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('9e4543d303144a0b835fda9b8cdb592b','c048d0a1db3644caa2bdac24277b1935','5bd8cd69dc9340e89e3107777013a098',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('26974c64d492439baa44f22ee01e5f79','c048d0a1db3644caa2bdac24277b1935','030abcc5610d4451a162ae673d5c9ae8',2.0,NULL,NULL,0);
-INSERT INTO "grade" VALUES('e502ceacd39942a6b497b8f0e0e27e12','c048d0a1db3644caa2bdac24277b1935','b6cbdc541b364ef7b463f5660af44778',0.0,2.0,NULL,0);
-INSERT INTO "grade" VALUES('53043963f4d642ef8a906e985a5aa6e6','c048d0a1db3644caa2bdac24277b1935','b03c419c6ccf4129b8d6c348a0c28d42',NULL,1.5,NULL,0);
+INSERT INTO "grade" VALUES('e9c3d05c909545d786c1bd6db9ecb813','4eeb5cefc69a4ca3af34fdad3ae3338b','e5cf2fa68d964cb3a54727f48d4ef26a',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('b4af6e6a47a343ae8cc223e67c6b5764','4eeb5cefc69a4ca3af34fdad3ae3338b','5946a80f2a0f4d9481d5f527e0dae44a',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('e3468cc0662b4506bd2ded629edf89b5','4eeb5cefc69a4ca3af34fdad3ae3338b','7c2f762f54a64940bf000f3c2d9ff638',0.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('bdbae1633dd64d90875427010c64fa5d','4eeb5cefc69a4ca3af34fdad3ae3338b','21090f7b11834850af84f3ef955ba7d8',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('eea82faad2e64b6e893c447c53d2d731','4eeb5cefc69a4ca3af34fdad3ae3338b','fb1a13d3e3974cdbb4a5958968e416bd',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('6262a656d491442f90906402f57dc541','4eeb5cefc69a4ca3af34fdad3ae3338b','44e2bfc2e2c84816bd39c0e90274f3e6',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('e463e697ad6a4875b4b11a5e3266f254','4eeb5cefc69a4ca3af34fdad3ae3338b','82a99b9cda9c4fe8bd5aa9744e126512',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('db0d696e72f444a08d4ba52c6e5b618d','4eeb5cefc69a4ca3af34fdad3ae3338b','2b6a4e7590504d8787b6024f0f8a7be3',2.0,NULL,NULL,0);
+INSERT INTO "grade" VALUES('45cece2702814976b1d58d4cce686dce','4eeb5cefc69a4ca3af34fdad3ae3338b','53d6c763c0fc44fea8b1d9d11d75cd88',0.0,2.0,NULL,0);
+INSERT INTO "grade" VALUES('161f897b6c5249ca82fd274733dbb64e','4eeb5cefc69a4ca3af34fdad3ae3338b','07fb000f995b4bc4929d0afe2214cb1c',NULL,1.5,NULL,0);
 CREATE TABLE grade_cells (
 	id VARCHAR(32) NOT NULL, 
 	max_score FLOAT NOT NULL, 
@@ -100,16 +100,16 @@ CREATE TABLE grade_cells (
 	PRIMARY KEY (id), 
 	FOREIGN KEY(id) REFERENCES base_cell (id)
 );
-INSERT INTO "grade_cells" VALUES('ec80a77a67e74bb98abc808ac2ff8eab',2.0,'code');
-INSERT INTO "grade_cells" VALUES('362f53d457774a05b85e5a6afc7b415e',2.0,'code');
-INSERT INTO "grade_cells" VALUES('12347491fa554c1a99cafcd3ac7566da',2.0,'code');
-INSERT INTO "grade_cells" VALUES('cfcec617b9874be391f5d88cee518e39',2.0,'code');
-INSERT INTO "grade_cells" VALUES('82777f4bbd7d437281fbb9a73763b5c6',2.0,'code');
-INSERT INTO "grade_cells" VALUES('a3fc877324ac42a7a4e9a5bbe8709db0',2.0,'code');
-INSERT INTO "grade_cells" VALUES('5bd8cd69dc9340e89e3107777013a098',2.0,'code');
-INSERT INTO "grade_cells" VALUES('030abcc5610d4451a162ae673d5c9ae8',2.0,'code');
-INSERT INTO "grade_cells" VALUES('b6cbdc541b364ef7b463f5660af44778',3.0,'markdown');
-INSERT INTO "grade_cells" VALUES('b03c419c6ccf4129b8d6c348a0c28d42',3.0,'markdown');
+INSERT INTO "grade_cells" VALUES('e5cf2fa68d964cb3a54727f48d4ef26a',2.0,'code');
+INSERT INTO "grade_cells" VALUES('5946a80f2a0f4d9481d5f527e0dae44a',2.0,'code');
+INSERT INTO "grade_cells" VALUES('7c2f762f54a64940bf000f3c2d9ff638',2.0,'code');
+INSERT INTO "grade_cells" VALUES('21090f7b11834850af84f3ef955ba7d8',2.0,'code');
+INSERT INTO "grade_cells" VALUES('fb1a13d3e3974cdbb4a5958968e416bd',2.0,'code');
+INSERT INTO "grade_cells" VALUES('44e2bfc2e2c84816bd39c0e90274f3e6',2.0,'code');
+INSERT INTO "grade_cells" VALUES('82a99b9cda9c4fe8bd5aa9744e126512',2.0,'code');
+INSERT INTO "grade_cells" VALUES('2b6a4e7590504d8787b6024f0f8a7be3',2.0,'code');
+INSERT INTO "grade_cells" VALUES('53d6c763c0fc44fea8b1d9d11d75cd88',3.0,'markdown');
+INSERT INTO "grade_cells" VALUES('07fb000f995b4bc4929d0afe2214cb1c',3.0,'markdown');
 CREATE TABLE notebook (
 	id VARCHAR(32) NOT NULL, 
 	name VARCHAR(128) NOT NULL, 
@@ -119,22 +119,22 @@ CREATE TABLE notebook (
 	UNIQUE (name, assignment_id), 
 	FOREIGN KEY(assignment_id) REFERENCES assignment (id)
 );
-INSERT INTO "notebook" VALUES('d7a5110244724f73a019c34d9f174cc5','homework1','86eb9ed45f164889b11928131b0e0718',NULL);
+INSERT INTO "notebook" VALUES('aaa5ee18cdec4e75a1aab3db01797128','homework1','7ac41edaef754c01977105a00de34ebf',NULL);
 CREATE TABLE solution_cells (
 	id VARCHAR(32) NOT NULL, 
 	PRIMARY KEY (id), 
 	FOREIGN KEY(id) REFERENCES base_cell (id)
 );
-INSERT INTO "solution_cells" VALUES('2672f793b72045d7bdeb3fe4fc514773');
-INSERT INTO "solution_cells" VALUES('9403cb90f6824466a157e452ecad6f45');
-INSERT INTO "solution_cells" VALUES('0525b48957554064accb62feb2f367c8');
-INSERT INTO "solution_cells" VALUES('09a7a39a792946329f61714d12fcb33f');
-INSERT INTO "solution_cells" VALUES('f8e6aed5b5f04c3e82d61d6f70fcb3f4');
-INSERT INTO "solution_cells" VALUES('0eb90311bb034cf697053a9a30a23a90');
-INSERT INTO "solution_cells" VALUES('f994078cdcf04d1fbcb85b4a4f4f5874');
-INSERT INTO "solution_cells" VALUES('60a7832eff6841cd83cb60d710aa86eb');
-INSERT INTO "solution_cells" VALUES('4fa52247f54a4828a11986ebcff033de');
-INSERT INTO "solution_cells" VALUES('11031bfec41145c1b15c549dbbe5d1fc');
+INSERT INTO "solution_cells" VALUES('cb4b8e7c2bb94ab68574aedb0f5e611a');
+INSERT INTO "solution_cells" VALUES('99fd04e1e3cb45aa83bed42b35678402');
+INSERT INTO "solution_cells" VALUES('6e915d41d23c43408b510f5ac05123ce');
+INSERT INTO "solution_cells" VALUES('e1038b00c5b04757ada44faf11d715b2');
+INSERT INTO "solution_cells" VALUES('511c217c60dd4da298afd3547a05b309');
+INSERT INTO "solution_cells" VALUES('7193739873624b0480e09abc034b43ec');
+INSERT INTO "solution_cells" VALUES('a3c83c0051b848a8bd101207b2fff875');
+INSERT INTO "solution_cells" VALUES('432e1967ffb1413099a26a8a11b553c6');
+INSERT INTO "solution_cells" VALUES('0b7a8af93de74010b3c05b97fdff5aed');
+INSERT INTO "solution_cells" VALUES('fc8ca5ac403b4c3c854e6198705a177c');
 CREATE TABLE source_cell (
 	id VARCHAR(32) NOT NULL, 
 	name VARCHAR(128) NOT NULL, 
@@ -167,7 +167,7 @@ CREATE TABLE submitted_assignment (
 	FOREIGN KEY(assignment_id) REFERENCES assignment (id), 
 	FOREIGN KEY(student_id) REFERENCES student (id)
 );
-INSERT INTO "submitted_assignment" VALUES('6986b97e475e49a38071e52f311f5f8e','86eb9ed45f164889b11928131b0e0718','007',NULL,NULL);
+INSERT INTO "submitted_assignment" VALUES('28bd31fe36664d9ba54e99e991bf7e8e','7ac41edaef754c01977105a00de34ebf','007',NULL,NULL);
 CREATE TABLE submitted_notebook (
 	id VARCHAR(32) NOT NULL, 
 	assignment_id VARCHAR(32), 
@@ -179,7 +179,7 @@ CREATE TABLE submitted_notebook (
 	FOREIGN KEY(assignment_id) REFERENCES submitted_assignment (id), 
 	FOREIGN KEY(notebook_id) REFERENCES notebook (id)
 );
-INSERT INTO "submitted_notebook" VALUES('c048d0a1db3644caa2bdac24277b1935','6986b97e475e49a38071e52f311f5f8e','d7a5110244724f73a019c34d9f174cc5',0,NULL);
+INSERT INTO "submitted_notebook" VALUES('4eeb5cefc69a4ca3af34fdad3ae3338b','28bd31fe36664d9ba54e99e991bf7e8e','aaa5ee18cdec4e75a1aab3db01797128',0,NULL);
 CREATE TABLE task_cells (
 	id VARCHAR(32) NOT NULL, 
 	max_score FLOAT NOT NULL, 
