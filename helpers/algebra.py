@@ -33,6 +33,19 @@ def triangular_factor(X: Array, y: Array, centre: bool) -> Array:
     return R
 
 
+def redundancy(R: Array, means: Array, n: int) -> tuple[int, NDArray[np.intp]] | None:
+    """The first column that earlier ones reproduce, and which of them it takes.
+
+    R is the triangular factor of n rows of the columns, with these means taken out.
+    """
+    sizes = np.sqrt((R**2).sum(axis=0) + n * means**2)
+    for j in range(len(R)):
+        parts = np.abs(solve_triangular(R[:j, :j], R[:j, j], check_finite=False)) * sizes[:j]
+        if abs(R[j, j]) <= REDUNDANT * (sizes[j] + parts.sum()):
+            return j, np.flatnonzero(parts > 1e-7 * (sizes[j] + parts.sum()))
+    return None
+
+
 @dataclass
 class LeastSquares:
     """The solution for a design matrix X, whose first column is the intercept if it has one."""
@@ -46,18 +59,6 @@ class LeastSquares:
         self.means = slopes.mean(axis=0) * self.intercept
         self.y_mean = self.y.mean() * self.intercept
         self.R = triangular_factor(slopes, self.y, centre=self.intercept)
-        self.ss_res = self.R[-1, -1] ** 2
-
-    def redundancy(self) -> tuple[int, list[int]] | None:
-        """The first column of X that earlier ones reproduce, and which of them it takes."""
-        R, first = self.R[:-1, :-1], int(self.intercept)
-        sizes = np.sqrt((R**2).sum(axis=0) + len(self.y) * self.means**2)
-        for j in range(len(R)):
-            parts = np.abs(solve_triangular(R[:j, :j], R[:j, j], check_finite=False)) * sizes[:j]
-            if abs(R[j, j]) <= REDUNDANT * (sizes[j] + parts.sum()):
-                needed = np.flatnonzero(parts > 1e-7 * (sizes[j] + parts.sum()))
-                return first + j, list(first + needed)
-        return None
 
     @cached_property
     def slopes(self) -> Array:

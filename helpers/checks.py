@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from .algebra import redundancy
 from .design import Design
 from .errors import RegressionError, listing, note
 
@@ -18,8 +19,9 @@ def check_design(design: Design) -> None:
             f"{n} rows are too few for {width} coefficients: at least {width + 1} are needed. "
             "Use more rows, or fewer terms or levels."
         )
-    if redundancy := design.solution.redundancy():
-        raise RegressionError(_why_redundant(design, *redundancy))
+    if found := redundancy(design.solution.R[:-1, :-1], design.solution.means, n):
+        column, needed = found[0] + design.intercept, list(found[1] + design.intercept)
+        raise RegressionError(_why_redundant(design, column, needed))
 
 
 def _why_redundant(design: Design, column: int, needed: list[int]) -> str:

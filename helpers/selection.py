@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .algebra import LeastSquares, triangular_factor
+from .algebra import redundancy
 from .design import Design, build_design
 from .errors import RegressionError, listing, note, suggestion
 from .fitting import Model, fit
 from .search import Problem, Step, largest_model, stepwise
 from .subsets import MOST_TERMS, best_subset
+
+# Rows of [X y] without the intercept: their triangular factor, their means and their number.
+Reduced = tuple[np.ndarray, np.ndarray, int]
 
 METHODS = ["forward", "backward", "both", "exhaustive"]
 CRITERIA = {"adj_r2": "adjusted R²", "aic": "AIC", "bic": "BIC"}
@@ -110,22 +113,22 @@ def positions(design: Design, terms: Any) -> np.ndarray:
 
 
 def problem_of(
-    design: Design, criterion: str, rows: Any = slice(None)
+    design: Design, criterion: str, rows: Reduced | None = None
 ) -> tuple[Problem, np.ndarray, np.ndarray]:
-    """Some rows of a design, ready to search, and the means and scales that were taken out."""
-    X, y = design.X[rows], design.y[rows]
-    order = np.append(positions(design, design.terms), -1)
-    factor = triangular_factor(X, y, centre=design.intercept)[:, order]
-    means = np.append(X.mean(axis=0), y.mean())[order] * design.intercept
+    """A design, or some rows of it, ready to search, and the means and scales taken out."""
+    whole = design.solution
+    R, means, n = rows or (whole.R, np.append(whole.means, whole.y_mean), len(design.y))
+    order = np.append(positions(design, design.terms) - design.intercept, -1)
+    factor, means = R[:, order], means[order]
     scales = np.linalg.norm(factor, axis=0)
-    constant = scales <= 1e-13 * np.sqrt(len(y)) * abs(means)
+    constant = scales <= 1e-13 * np.sqrt(n) * abs(means)
     factor[:, constant], scales[constant] = 0, 1
 
     widths = [columns.stop - columns.start for columns in design.terms.values()]
     made_of = design.factors.values()
     needs = np.array([[part < whole for part in made_of] for whole in made_of], bool)
     owner = np.arange(len(widths)).repeat(widths)
-    return Problem(factor / scales, owner, needs, len(y), criterion), means, scales
+    return Problem(factor / scales, owner, needs, n, criterion), means, scales
 
 
 def search(problem: Problem, method: str) -> list[Step]:
@@ -144,8 +147,9 @@ def search(problem: Problem, method: str) -> list[Step]:
 
 def _refused(design: Design, terms: np.ndarray) -> str | None:
     """The term, if there is one, on account of which `fit` would refuse this model."""
-    columns = np.append(0, np.sort(positions(design, terms)))
-    if found := LeastSquares(design.X.take(columns, axis=1), design.y, True).redundancy():
+    columns, whole = np.sort(positions(design, terms)), design.solution
+    R = np.linalg.qr(whole.R[:, columns - 1]).R
+    if found := redundancy(R, whole.means[columns - 1], len(design.y)):
         return next(term for term in terms if columns[found[0]] in positions(design, [term]))
     return None
 

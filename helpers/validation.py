@@ -1,16 +1,18 @@
 """Cross-validation: how well a model predicts rows that it was not fitted on."""
 
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .algebra import triangular_factor
 from .checks import check_design
 from .design import Design, build_design
 from .errors import RegressionError, listing, note
 from .search import Problem
-from .selection import check_search, positions, problem_of, search
+from .selection import Reduced, check_search, positions, problem_of, search
 
 
 def cross_validate(
@@ -32,7 +34,7 @@ def cross_validate(
     design = build_design(formula, data)
     n = len(design.y)
     if not isinstance(folds, Integral) or not 2 <= folds <= n:
-        raise RegressionError(f"folds must be a whole number from 2 to the {n:,} rows: {folds!r}.")
+        raise RegressionError(f"With {n:,} rows, folds= is a whole number from 2 to {n:,}.")
     if select is None and criterion != "adj_r2":
         raise RegressionError('A criterion is for a search. Name one too, as in select="forward".')
     if select is None:
@@ -49,9 +51,9 @@ def cross_validate(
     fold_of = np.random.default_rng(seed).permutation(n) % folds
     whole = problem_of(design, criterion)[0] if select else None
     errors, unknown = np.empty(n), np.zeros((n, len(design.terms)), bool)
-    for fold in range(folds):
+    for fold, others in enumerate(_without_each_fold(design, fold_of)):
         held = fold_of == fold
-        problem, means, scales = problem_of(design, criterion, ~held)
+        problem, means, scales = problem_of(design, criterion, others)
         model = np.ones(len(design.terms), bool)
         if select and whole:
             model = search(problem.less(_unseen_columns(problem, whole)), select)[-1].model
@@ -76,6 +78,24 @@ def cross_validate(
             "r_squared": 1 - mean_square / design.y.var(),
         }
     )
+
+
+def _without_each_fold(design: Design, fold_of: np.ndarray) -> Iterator[Reduced]:
+    """The other folds' rows, for each fold in turn. The table is passed over only once."""
+    sizes, means, blocks = np.bincount(fold_of), [], []
+    for fold in range(len(sizes)):
+        held = np.flatnonzero(fold_of == fold)
+        rows = np.column_stack([design.X[held, int(design.intercept) :], design.y[held]])
+        means.append(rows.mean(axis=0) * design.intercept)
+        blocks.append(np.linalg.qr(rows - means[-1]).R)
+    within, centres = np.vstack(blocks), np.array(means)
+    owner = np.arange(len(sizes)).repeat([len(block) for block in blocks])
+    for fold in range(len(sizes)):
+        # A sum of squares is that within the folds, plus that of the folds' means.
+        weights = np.where(np.arange(len(sizes)) == fold, 0, sizes)
+        mean = weights @ centres / weights.sum()
+        rows = np.vstack([within[owner != fold], np.sqrt(weights)[:, None] * (centres - mean)])
+        yield triangular_factor(rows[:, :-1], rows[:, -1], centre=False), mean, int(weights.sum())
 
 
 def _rows(design: Design, rows: np.ndarray) -> np.ndarray:

@@ -82,8 +82,8 @@ def test_the_neighbourhood_with_one_house():
 @pytest.mark.parametrize(
     ("formula", "options", "message"),
     [
-        ("y ~ x", {"folds": 1}, "from 2 to the 6 rows"),
-        ("y ~ x", {"folds": 7}, "from 2 to the 6 rows"),
+        ("y ~ x", {"folds": 1}, "from 2 to 6"),
+        ("y ~ x", {"folds": 7}, "from 2 to 6"),
         ("y ~ x", {"folds": 2.5}, "whole number"),
         ("y ~ x + I(2 * x)", {"folds": 3}, "redundant"),
         ("y ~ x + I(x**2) + log(x)", {"folds": 2}, "3 rows are left"),

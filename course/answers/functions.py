@@ -1,6 +1,7 @@
 """Answers that are a small function, judged by what it returns."""
 
 import copy
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .key import Diagnosis, FormError, Judgement, Key, is_blank
-from .numbers import Vector, as_vector
+from .numbers import Vector, as_vector, how_many
 
 
 @dataclass
@@ -25,6 +26,8 @@ class Function(Key):
         try:
             results = [answer(*copy.deepcopy(case)) for case in self.cases]
         except Exception as error:
+            if re.search(r"xor|for \^", str(error)):
+                raise FormError("In Python `^` is not a power. Write `x**2`.") from None
             raise FormError(
                 f"Your function raised `{type(error).__name__}: {str(error).replace('`', '')}`. "
                 "Call it yourself on a small example to find the line."
@@ -46,8 +49,8 @@ class Function(Key):
         wanted = np.size(self.value(*self.cases[0]))
         if answer[0].size != wanted:
             raise FormError(
-                f"The shape is the problem: your function returns {answer[0].size} "
-                f"number(s) where {wanted} are wanted."
+                f"The shape is the problem: this asks for {how_many(wanted)}, "
+                f"and your function returns {how_many(answer[0].size)}."
             )
         return Judgement(
             "wrong",

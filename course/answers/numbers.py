@@ -21,18 +21,18 @@ class Number(Key):
     """A number or a sequence of them. A `value` of an integer type must be met exactly.
 
     An answer is right if it is the value rounded to three or more significant digits (two
-    will do, with two decimals), or lies within 0.1% of it and clear of every mistake.
+    will do from 0.01 to 1), or lies within 0.1% of it and clear of every mistake.
     """
 
     value: Any
     mistakes: Mistakes = field(default_factory=dict)
 
     def read(self, answer: Any) -> Vector:
-        numbers, wanted = as_vector(answer), np.size(self.value)
+        numbers, wanted = as_vector(answer, np.size(self.value)), np.size(self.value)
         if numbers.size != wanted:
             raise FormError(
-                f"The shape is the problem: this asks for {_count(wanted)}, "
-                f"and your answer holds {_count(numbers.size)}."
+                f"The shape is the problem: this asks for {how_many(wanted)}, "
+                f"and your answer holds {how_many(numbers.size)}."
             )
         return numbers
 
@@ -75,7 +75,7 @@ class Number(Key):
         return ""
 
 
-def as_vector(answer: Any) -> Vector:
+def as_vector(answer: Any, size: int | None = None) -> Vector:
     """The finite numbers in a scalar, a list, an array, a Series or a one-row table."""
     if isinstance(answer, bool | np.bool_) or answer is None:
         raise FormError(f"This asks for a number, and your answer is {answer}.")
@@ -85,10 +85,9 @@ def as_vector(answer: Any) -> Vector:
         numbers = np.asarray(answer, dtype=float).ravel()
     except (TypeError, ValueError, OverflowError):
         raise FormError(
-            f"This asks for numbers alone, and your answer is a {type(answer).__name__} "
-            "that holds something else."
+            "This asks for numbers alone, with no quotes, words, units or % sign."
         ) from None
-    if not np.isfinite(numbers).all():
+    if size in (None, numbers.size) and not np.isfinite(numbers).all():
         raise FormError(
             "Your answer holds nan or inf. Look for a missing value, a division by zero, "
             "or the root or log of a negative number."
@@ -114,7 +113,7 @@ def _within(answer: Vector, target: Vector, share: float) -> NDArray[np.bool_]:
 def _rounds_to(answer: Vector, target: Vector, digits: int) -> NDArray[np.bool_]:
     """Whether each answer is its target rounded to `digits` or more significant digits."""
     leading = np.floor(np.log10(np.maximum(np.abs(target), 1e-290)))
-    fewest = np.where(leading == -1, min(digits, 2), digits)
+    fewest = np.where((leading == -1) | (leading == -2), min(digits, 2), digits)
     found = np.zeros(answer.shape, dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
         for more in range(7):
@@ -124,5 +123,5 @@ def _rounds_to(answer: Vector, target: Vector, digits: int) -> NDArray[np.bool_]
     return found
 
 
-def _count(size: int) -> str:
+def how_many(size: int) -> str:
     return "one number" if size == 1 else f"{size:,} numbers"

@@ -41,6 +41,8 @@ class Names(Key):
 
     def read(self, answer: Any) -> list[str]:
         names = _words(answer)
+        if len(names) == 1 and {len(name) for name in _words(self.value)} == {1}:
+            names = re.findall(r"\w", names[0].replace(" and ", ""))  # letters run together: "BAC"
         if not names:
             raise FormError("Answer with a name in quotes, or with a list of names.")
         if isinstance(self.value, str) and len(names) > 1:
