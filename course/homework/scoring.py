@@ -114,7 +114,7 @@ def _rule_on_number(
     is_count = isinstance(np.ravel(key.value)[0], Integral)
     if ruling.outcome == "right" or given.shape != right.shape or is_count:
         return ruling
-    # The student had no chance to add digits, so with three of them they get the benefit of doubt.
+    # The student is never asked for more digits, so fair rounding gets the benefit of the doubt.
     ambiguous = any(_is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())
     if _is_rounding(given, right, digits=3 if ambiguous else 2):
         return RIGHT
@@ -128,13 +128,11 @@ def _rule_on_number(
     earlier = dict.fromkeys(q for route in question.follows for q in route.earlier)
     if ruling.mistake and (same := [q for q in earlier if marks[q].mistake == ruling.mistake]):
         return _carried(same)
-    if is_known_slip and not _is_rounding(given, right):
-        return ruling
 
     gaps = np.abs(given - right)
     if (gaps <= _last_places(given) / 2).all():
         return _Ruling("review", "This has too few digits to tell whether it is right.")
-    if (gaps <= NEAR * _scale(right)).all():
+    if not is_known_slip and (gaps <= NEAR * _scale(right)).all():
         return _Ruling("review", "This is within 1%, which rounding on the way may explain.")
     if ruling.outcome == "wrong":
         if _is_close(-given, right) or _is_close(given, right / 100):
@@ -207,8 +205,8 @@ def _last_places(given: Vector) -> Vector:
 
 
 def _rounding_room(given: Vector, digits: int) -> Vector:
-    """How far each number may have been rounded, if to `digits` or three decimals at worst."""
-    coarsest = max(_place(np.abs(given).max(), digits), 0.001) if given.any() else 0
+    """How far each number may have been rounded, if to `digits` or two decimals at worst."""
+    coarsest = max(_place(np.abs(given).max(), digits), 0.01) if given.any() else 0
     return np.minimum(_last_places(given), coarsest) * 0.500001
 
 

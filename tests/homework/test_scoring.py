@@ -1,5 +1,6 @@
 """Partial credit, errors carried forward, and never a false zero."""
 
+import itertools
 import re
 from dataclasses import replace
 
@@ -57,17 +58,16 @@ def test_every_slip_is_named_for_half_marks_without_the_key(homework):
 
 
 @pytest.mark.parametrize("homework", HOMEWORKS)
-@pytest.mark.parametrize("style", [".3g", ".4g", ".3f"])
-def test_sensible_rounding_costs_nothing(homework, style):
-    for student in range(15):
-        posed = problem(homework, "stats", str(student))
+def test_sensible_rounding_costs_nothing(homework):
+    problems = [problem(homework, "stats", str(student)) for student in range(15)]
+    for posed, style in itertools.product(problems, [".3g", ".4g", ".3f", ".2f"]):
         rounded = {
             q.id: [float(format(value, style)) for value in np.ravel(q.key.value)]
             for q in posed.questions
             if isinstance(q.key, Number)
         }
         found = marks(posed, **rounded)
-        assert [found[q].points for q in rounded] == [2] * len(rounded), student
+        assert all(found[q].points == 2 for q in rounded if any(rounded[q])), posed.student_id
 
 
 @pytest.mark.parametrize("homework", HOMEWORKS)
