@@ -103,7 +103,7 @@ def _numbers(text: pd.Series, decimal: str | None) -> pd.Series | None:
     usual = units.mode()[0]
     stray = values.isna() | ((units != usual) & ((units != "") | (usual == "%")))
     if stray.any():
-        note(f"{where(text[stray])} does not read as a number like the rest, so all stay text.")
+        _note_stray(text[stray], "number")
         return None
     if readings[-1].notna().all() and (differ := values != readings[-1]).any():
         raise RegressionError(
@@ -117,6 +117,9 @@ def _numbers(text: pd.Series, decimal: str | None) -> pd.Series | None:
 def _dates(text: pd.Series, dayfirst: bool | None) -> pd.Series | None:
     if re.match(_DATE_IN_DIGITS, text.iloc[0]):
         parts = text.str.extract(_DATE_IN_DIGITS).astype(float)
+        if (stray := parts[0].isna()).any():
+            _note_stray(text[stray], "date")
+            return None
         possible = [order for order in (True, False) if (parts[int(order)] <= 12).all()]
         # With a two-digit year, the year might be the part that comes first.
         if dayfirst is None and len(possible) == 1 and parts[2].min() > 99:
@@ -133,6 +136,13 @@ def _dates(text: pd.Series, dayfirst: bool | None) -> pd.Series | None:
         return None
     dates = pd.to_datetime(text, format="mixed", dayfirst=dayfirst, utc=True, errors="coerce")
     return dates.dt.tz_localize(None) if dates.notna().all() else None
+
+
+def _note_stray(cells: pd.Series, kind: str) -> None:
+    note(
+        f"{where(cells)} is not a {kind} like the others, so the column stays text. "
+        f"Correct the cell, or leave its row out with skip=[{cells.index[0]}]."
+    )
 
 
 def _labels(text: pd.Series, missing: list[str] | None) -> pd.Series:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import CODE, NO_NUMBER, decimal_mark, interpret
-from .errors import RegressionError
+from .errors import RegressionError, note
 from .files import Source, open_table
 from .layout import named, names_and_sample, refuse_bare_totals, refuse_labelled_totals
 
@@ -52,6 +52,8 @@ def read_table(
     except UnicodeError as error:
         raise RegressionError(f"Cannot decode '{path}' ({error}). Check encoding=.") from None
     table = named(table, names)
+    if len(table.columns) == 1 and " " in table.columns[0] and not sep:
+        note('The file was read as one column. If spaces separate its columns, give sep=" ".')
     if skip is None:
         refuse_labelled_totals(table)
     for name in table.select_dtypes(exclude="number"):

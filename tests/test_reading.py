@@ -114,7 +114,14 @@ def test_labels_and_codes_stay_as_written(read, cells):
 
 
 @pytest.mark.parametrize(
-    "cells", [["1.5", "2", "about 3"], ["5%", "6%", "7"], ["$5", "$6", "€7"], ["1.5", "2.5", "3,5"]]
+    "cells",
+    [
+        ["1.5", "2", "about 3"],
+        ["5%", "6%", "7"],
+        ["$5", "$6", "€7"],
+        ["1.5", "2.5", "3,5"],
+        ["25/01/2024", "26/01/2024", "soon"],
+    ],
 )
 def test_a_stray_cell_leaves_its_column_as_text_and_is_named(read, cells):
     with pytest.warns(h.RegressionNote, match=f"'{cells[2]}' in row 4 of column 'x'"):
@@ -197,6 +204,12 @@ def test_a_file_without_names(read):
     with pytest.raises(h.RegressionError, match="'1.5'.*header=None"):
         read("1.5,2\n3,4\n")
     assert read("1.5,2\n3,4\n", header=None)["column_1"].tolist() == [1.5, 3]
+
+
+def test_columns_separated_by_spaces(read):
+    with pytest.warns(h.RegressionNote, match='sep=" "'):
+        read("y z\n1 2\n3  4\n")
+    assert read("y z\n1 2\n3  4\n", sep=" ")["z"].tolist() == [2, 4]
 
 
 def test_row_numbers_from_r(read):

@@ -45,7 +45,7 @@ def fitted(model):
 
 def one_predictor():
     model, x, y = smf.ols("y ~ x", SIX).fit(), SIX.x.to_numpy(), SIX.y.to_numpy()
-    new, influence = model.get_prediction({"x": 7}), model.get_influence()
+    new, influence = model.get_prediction(pd.DataFrame({"x": [7]})), model.get_influence()
     errors = rng.normal(0, SIGMA, 6)
 
     def ss_res(a, b):
@@ -91,7 +91,11 @@ def logs():
     def predictions(formula, start, end):
         """A model's left side at two values of x, scaled so that its slope is BETA."""
         model = smf.ols(formula, SIX).fit()
-        return model.predict({"x": [start, end]}).to_numpy() / model.params.iloc[1] * BETA
+        return (
+            model.predict(pd.DataFrame({"x": [start, end]})).to_numpy()
+            / model.params.iloc[1]
+            * BETA
+        )
 
     log_x = predictions("y ~ np.log(x)", 2, 2 * 3.5)
     log_y = np.exp(predictions("np.log(y) ~ x", 2, 3))
