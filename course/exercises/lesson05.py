@@ -7,6 +7,7 @@ import numpy as np
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.answers.key import Diagnosis
+from course.keys.adjusted import regress
 from course.keys.line import least_squares
 from course.keys.logs import (
     elasticity_key,
@@ -17,6 +18,11 @@ from course.keys.logs import (
 )
 
 from .registry import exercise
+
+NOT_COMPOUNDED = (
+    "That adds up the percentage for each unit, but percentages compound. Put the step inside the "
+    "exponential."
+)
 
 
 def _life_on_log_income(year: int) -> Number:
@@ -86,11 +92,15 @@ def slope_on_a_log() -> Key:
 def five_times_the_income() -> Key:
     slope = _life_on_log_income(2007).value
     key = multiplied_x_key(slope, 5)
-    doublings = {
+    slips = {
+        "That stretches the rule for 1% over a change that is far from small. How far does log x "
+        "move?": 400 * slope / 100,
+        "That uses the slope for 1972. If you gave it the name `slope`, run the lesson's cell "
+        "again.": multiplied_x_key(_life_on_log_income(1972).value, 5).value,
         "That counts five times as two and a half doublings. Two doublings already make four "
-        "times.": 2.5 * multiplied_x_key(slope, 2).value
+        "times.": 2.5 * multiplied_x_key(slope, 2).value,
     }
-    return Number(key.value, {**key.mistakes, **doublings})
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -115,8 +125,13 @@ def percent_change_function() -> Key:
         cases=[(0.2, 3.0), (-0.35, 2.0), (0.04, 1.0)],
         mistakes={
             **{slip: slipped(slip) for slip in percent_change_key(1, 1).mistakes},
-            "That adds up the percentage for each unit, but percentages compound. Put the step "
-            "inside the exponential.": lambda slope, step: 100 * np.expm1(slope) * step,
+            NOT_COMPOUNDED: lambda slope, step: 100 * np.expm1(slope) * step,
+            "Check the brackets: the 1 comes off the factor before you multiply by 100.": (
+                lambda slope, step: 100 * np.exp(slope * step) - 1
+            ),
+            "That rounds the number e. `np.exp` keeps all of its digits.": (
+                lambda slope, step: 100 * (2.718 ** (slope * step) - 1)
+            ),
             "That is a proportion. Give it as a percentage.": (
                 lambda slope, step: np.expm1(slope * step)
             ),
@@ -140,8 +155,13 @@ def sixty_horsepower() -> Key:
     cars = h.load("cars")
     slope = least_squares(cars["horsepower"], np.log(cars["mpg"]))[1]
     key = percent_change_key(slope, 60)
-    one_unit = {"That is for one horsepower. The step is sixty.": 100 * np.expm1(slope)}
-    return Number(key.value, {**key.mistakes, **one_unit})
+    slips = {
+        "That is for one horsepower. The step is sixty.": 100 * np.expm1(slope),
+        NOT_COMPOUNDED: 60 * 100 * np.expm1(slope),
+        "The method is right, but three decimals leave only one digit of so small a slope. Use it "
+        "unrounded.": percent_change_key(round(slope, 3), 60).value,
+    }
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -175,12 +195,18 @@ def elasticity_of_economy() -> Key:
 )
 def a_rise_in_price() -> Key:
     key = power_change_key(-1.5, 1.4)
-    wrong_factor = {
+    slips = {
+        "That is the factor by which sales are multiplied. Give the change as a percentage.": (
+            1.4**-1.5
+        ),
+        "That adds 0.4 to the log of the price. What does multiplying by 1.4 add to it?": (
+            percent_change_key(-1.5, 0.4).value
+        ),
         "That multiplies the price by 0.4. A rise of 40% keeps the old price and adds to it.": (
             power_change_key(-1.5, 0.4).value
-        )
+        ),
     }
-    return Number(key.value, {**key.mistakes, **wrong_factor})
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -209,12 +235,12 @@ def r_squared_across_scales() -> Key:
     "5.9",
     hints=[
         'The formula is `"mpg ~ horsepower + I(horsepower**2)"`.',
-        "There are three coefficients. They multiply 1, the horsepower and its square.",
+        "Unpack the three `.params`, as for Kenya. They multiply 1, the horsepower and its square.",
     ],
     solution="""
         curve = h.fit("mpg ~ horsepower + I(horsepower**2)", cars)
-        constant, linear, square = curve.params
-        fitted_economy = constant + linear * 130 + square * 130**2
+        a, b1, b2 = curve.params
+        fitted_economy = a + b1 * 130 + b2 * 130**2
     """,
     right="That is lower than the straight line says, since the curve sags in the middle.",
 )
@@ -222,14 +248,17 @@ def a_squared_term() -> Key:
     cars = h.load("cars")
     power, mpg = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
     square, linear, constant = np.polyfit(power, mpg, 2)
-    with_caret = np.linalg.lstsq(np.c_[np.ones(len(power)), power, power ^ 2], mpg)[0]
+    with_caret = regress(np.c_[power, power ^ 2], mpg).params
     return Number(
         constant + linear * 130 + square * 130**2,
         {
-            mistakes.CARET_FOR_POWER: constant + linear * 130 + square * (130 ^ 2),
-            "That comes from `^` in the formula, which is not a power. Write `I(x**2)`.": (
-                with_caret @ [1, 130, 130 ^ 2]
+            mistakes.CARET_FOR_POWER: with_caret @ [1, 130, 130 ^ 2],
+            "The horsepower in the last term is not squared. Write `130**2`, with two stars.": (
+                constant + linear * 130 + square * (130 ^ 2)
             ),
+            "The method is right, but the square magnifies any rounding of its coefficient. Use "
+            "the coefficients unrounded.": np.round([constant, linear, square], 4)
+            @ [1, 130, 130**2],
             "That is the straight line. Plain statsmodels drops a square that is not in `I()`.": (
                 np.polyval(np.polyfit(power, mpg, 1), 130)
             ),
@@ -244,13 +273,13 @@ def a_squared_term() -> Key:
     "5.10",
     hints=[
         "In `log(y) ~ x`, each step in x multiplies y by the same factor.",
-        "Which transform changes the vertical scatter, and which plot needs that?",
+        "Which transform changes the vertical scatter, and which panel needs that?",
     ],
     solution="""
         # Steady multiplying makes y rise ever faster, and errors in percentages make a fan.
         answer = "c"
     """,
-    right="Plot a calls for the log of x, and plot b for a squared term.",
+    right="Panel a calls for the log of x, and panel b for a squared term.",
 )
 def choose_from_a_plot() -> Key:
     return Choice(

@@ -78,7 +78,10 @@ def a_sons_interval() -> Key:
 def s_xx_from_totals() -> Key:
     x = np.arange(2, 10)  # a sample with the question's totals
     key = s_xx_key(x)
-    unscaled = {"That subtracts (Σx)². Turn the sum into a mean first.": x @ x - x.sum() ** 2}
+    unscaled = {
+        "That subtracts (Σx)². Turn the sum into a mean first.": x @ x - x.sum() ** 2,
+        "That takes Σx for x̄. Divide the sum by n first.": x @ x - len(x) * x.sum() ** 2,
+    }
     return Number(key.value, {**key.mistakes, **unscaled})
 
 
@@ -138,7 +141,7 @@ def margin_function() -> Key:
     ],
     solution="""
         for_mean = h.predict(model, {"father": [74]}, interval="confidence", level=0.9)
-        tailors_interval = (for_mean["lower"].item(), for_mean["upper"].item())
+        tailors_interval = (for_mean["lower"], for_mean["upper"])
     """,
     right="That pins down the average well. It would be no guide to one customer.",
 )
@@ -146,7 +149,12 @@ def interval_for_a_mean() -> Key:
     sons = children("M")
     father, height = sons["father"], sons["height"]
     key = mean_interval_key(father, height, 74, level=0.9)
-    at_95 = {
+    other_levels = {
+        # Cutting the whole 10% from each tail leaves 80% between them.
+        mistakes.ONE_TAIL_QUANTILE: mean_interval_key(father, height, 74, level=0.8).value,
+        "That is a 10% interval. `alpha` is the share of misses, and `level` the share of hits.": (
+            mean_interval_key(father, height, 74, level=0.1).value
+        ),
         "That is the right kind of interval, but at the 95% level.": (
             mean_interval_key(father, height, 74).value
         ),
@@ -154,7 +162,7 @@ def interval_for_a_mean() -> Key:
             prediction_interval_key(father, height, 74).value
         ),
     }
-    return Number(key.value, {**key.mistakes, **at_95})
+    return Number(key.value, {**key.mistakes, **other_levels})
 
 
 @exercise(
@@ -209,7 +217,7 @@ def why_the_band_missed() -> Key:
     ],
     solution="""
         in_francs = np.exp(h.predict(logged, {"income": [1500]}))
-        food_interval = (in_francs["lower"].item(), in_francs["upper"].item())
+        food_interval = (in_francs["lower"], in_francs["upper"])
     """,
     right="In francs it is over twice as wide as the poorer household's. As a ratio it is alike.",
 )
@@ -217,12 +225,15 @@ def interval_in_francs() -> Key:
     engel = h.load("engel")
     income, food = engel["income"], engel["foodexp"]
     key = unlogged_interval_key(np.log(income), food, np.log(1500))
-    straight = {
+    slips = {
+        "That takes the log of the income twice. The formula takes it for you, so give francs.": (
+            unlogged_interval_key(np.log(income), food, np.log(np.log(1500))).value
+        ),
         "That is from the straight line, whose residuals fanned out. Use the model in logs.": (
             prediction_interval_key(income, food, 1500).value
-        )
+        ),
     }
-    return Number(key.value, {**key.mistakes, **straight})
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -258,14 +269,17 @@ def the_skipped_step() -> Key:
         h.plot_residuals(daughters_model)
         plt.show()  # No bend and no fan, so we go on.
         hers = h.predict(daughters_model, {"mother": [61]})
-        daughter_interval = (hers["lower"].item(), hers["upper"].item())
+        daughter_interval = (hers["lower"], hers["upper"])
     """,
     right="R² is low and the interval is wide, but the residuals are sound, so it is honest.",
 )
 def the_whole_recipe() -> Key:
-    daughters, galton = children("F"), h.load("galton")
+    daughters, sons, galton = children("F"), children("M"), h.load("galton")
     key = prediction_interval_key(daughters["mother"], daughters["height"], 61)
     other_data = {
+        "That is fitted to the sons. Choose the daughters afresh from `galton`.": (
+            prediction_interval_key(sons["mother"], sons["height"], 61).value
+        ),
         "That is fitted to sons and daughters together. Keep the daughters alone.": (
             prediction_interval_key(galton["mother"], galton["height"], 61).value
         ),
@@ -294,8 +308,8 @@ def find_the_error() -> Key:
         a="That line is sound: the centre is the fitted line at x*.",
         b="That line is sound: each tail gets half of the misses, and the fit costs two degrees "
         "of freedom.",
-        c="That line is sound: one term for the new error, one for the line's height and one for "
-        "its slope.",
+        c="That line is sound: one term for the new error, one for a shift of the line and one for "
+        "a tilt.",
     )
 
 

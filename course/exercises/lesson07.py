@@ -54,6 +54,9 @@ def normal_equations() -> Key:
             "That design matrix has no column of ones, so the model has no intercept.": (
                 lambda x1, x2, y: solve(y, x1, x2)
             ),
+            "Those are the right coefficients, but the slope of `x1` comes before that of `x2`.": (
+                lambda x1, x2, y: solve(y, np.ones(len(y)), x2, x1)
+            ),
             "Those are the right coefficients, but the intercept should come first.": (
                 lambda x1, x2, y: solve(y, x1, x2, np.ones(len(y)))
             ),
@@ -90,7 +93,6 @@ def read_a_partial_slope() -> Key:
         "Count every coefficient that was estimated, and take that many from n.",
     ],
     solution="""
-        few = sons.iloc[::40]
         few_model = h.fit("height ~ father + mother + nkids", few)
         few_s_squared = (few_model.resid**2).sum() / (12 - 3 - 1)
     """,
@@ -98,7 +100,16 @@ def read_a_partial_slope() -> Key:
 )
 def variance_with_three_slopes() -> Key:
     few = children("M").iloc[::40]
-    return multiple_variance_key(few[["father", "mother", "nkids"]], few["height"])
+    key = multiple_variance_key(few[["father", "mother", "nkids"]], few["height"])
+    ss_res = key.value * (len(few) - 3 - 1)
+    slips = {
+        "That is SS_res. Divide it by its degrees of freedom.": ss_res,
+        mistakes.INTERCEPT_IN_K: ss_res / (len(few) - 4 - 1),
+        "That uses the lesson's `n` and `k`. This model has other rows and other predictors.": (
+            ss_res / (len(children("M")) - 2 - 1)
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -230,6 +241,8 @@ def a_meaningful_step() -> Key:
             "That converts the wrong way. A kilogram is more than a pound.": slope * 100 * pound,
             "That is for a single kilogram. The step is a hundred of them.": slope / pound,
             mistakes.SIMPLE_FOR_PARTIAL: simple * 100 / pound,
+            "The method is right, but the slope was rounded to a single digit. Take it from "
+            "`.params`.": round(slope, 3) * 100 / pound,
         },
     )
 

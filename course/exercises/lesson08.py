@@ -10,6 +10,28 @@ from course.mixes import INGREDIENTS, laboratory
 from .registry import exercise
 
 
+def _with_ash_recorded(mixes: pd.DataFrame) -> pd.DataFrame:
+    """The complete rows of the lesson's `patchy`."""
+    return mixes.drop(mixes["strength"].nlargest(8).index)
+
+
+def _adjustment(r_squared: float, n: int, k: int) -> Number:
+    key = adjustment_key(r_squared, n, k)
+    slips = {
+        mistakes.N_MINUS_2_WITH_SEVERAL: adjust(r_squared, n, 1),
+        "That divides by n − k. The intercept costs a degree of freedom too.": (
+            adjust(r_squared, n, k - 1)
+        ),
+        "That enlarges the explained share. The penalty applies to the unexplained one.": (
+            adjust(1 - r_squared, n, k)
+        ),
+        "The penalty factor is upside down, so that it rewards extra slopes.": (
+            1 - (1 - r_squared) * (n - k - 1) / (n - 1)
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
+
+
 @exercise(
     "8.1",
     hints=[
@@ -100,7 +122,7 @@ def a_rise_is_no_evidence() -> Key:
     right="With so few rows for five slopes, about a quarter of the reported R² is taken back.",
 )
 def adjust_a_paper() -> Key:
-    return adjustment_key(0.62, 18, 5)
+    return _adjustment(0.62, 18, 5)
 
 
 @exercise(
@@ -117,7 +139,7 @@ def adjust_a_paper() -> Key:
 )
 def adjusted_function() -> Key:
     def key(ss_res: float, ss_tot: float, n: int, k: int) -> Number:
-        return adjustment_key(1 - ss_res / ss_tot, n, k)
+        return _adjustment(1 - ss_res / ss_tot, n, k)
 
     cases = [(30.0, 120.0, 20, 4), (85.0, 100.0, 12, 3)]
     slips = {
@@ -128,9 +150,8 @@ def adjusted_function() -> Key:
         cases,
         {
             **slips,
-            mistakes.N_MINUS_2_WITH_SEVERAL: lambda res, tot, n, k: adjust(1 - res / tot, n, 1),
-            "The penalty factor is upside down, so that it rewards extra slopes.": (
-                lambda res, tot, n, k: 1 - res / tot * (n - k - 1) / (n - 1)
+            "Check the brackets: the whole of `ss_tot / (n - 1)` goes underneath.": (
+                lambda res, tot, n, k: 1 - res / (n - k - 1) / tot / (n - 1)
             ),
         },
     )
@@ -202,7 +223,7 @@ def f_for_the_stone() -> Key:
 )
 def same_rows() -> Key:
     mixes, _ = laboratory()
-    complete = mixes.drop(mixes["strength"].nlargest(8).index)
+    complete = _with_ash_recorded(mixes)
     smaller, larger, smaller_on_all, larger_on_all = (
         regress(rows[columns], rows["strength"])
         for rows in (complete, mixes)
@@ -248,6 +269,9 @@ def error_on_fresh_rows() -> Key:
             "That is the error on the rows that the model was fitted to.": rmse(mixes, mixes),
             "That model was fitted to `fresh`, so those rows were not new to it.": (
                 rmse(fresh, fresh)
+            ),
+            "That is `with_ash`, which was fitted to `patchy`. Fit all the rows of `mixes`.": (
+                rmse(_with_ash_recorded(mixes), fresh)
             ),
             "That is the mean of the squares. Its root is in MPa.": rmse(mixes, fresh) ** 2,
         },

@@ -1,9 +1,11 @@
 """Exercises for lesson 9, multicollinearity."""
 
 import numpy as np
+import pandas as pd
 
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
+from course.keys.adjusted import regress
 from course.keys.collinearity import correlation_critical_key, t_from_r_key, vif_key
 
 from .registry import exercise
@@ -81,7 +83,13 @@ def t_for_a_correlation() -> Key:
     right="In so few rows, even a correlation of 0.55 falls short of it.",
 )
 def critical_value() -> Key:
-    return correlation_critical_key(12)
+    key = correlation_critical_key(12)
+    for_the_cars = {
+        "That is the lesson's value, for all the cars. It depends on the number of rows.": (
+            correlation_critical_key(len(h.load("cars"))).value
+        )
+    }
+    return Number(key.value, {**key.mistakes, **for_the_cars})
 
 
 @exercise(
@@ -98,7 +106,18 @@ def critical_value() -> Key:
 )
 def vif_by_hand() -> Key:
     abalone = h.load("abalone")
-    return vif_key(abalone[["length", "height", "shell_weight"]], "height", abalone["rings"])
+    names, catch = ["length", "height", "shell_weight"], abalone.sample(100, random_state=1)
+    key = vif_key(abalone[names], "height", abalone["rings"])
+    with_rings = regress(abalone[["length", "shell_weight", "rings"]], abalone["height"])
+    slips = {
+        "That is for the animals in `catch`. Use all of `abalone`.": (
+            vif_key(catch[names], "height", catch["rings"]).value
+        ),
+        "That counts `rings` among the other predictors. The dependent variable has no part.": (
+            1 / (1 - with_rings.rsquared)
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -191,6 +210,59 @@ def vif_after_dropping() -> Key:
 @exercise(
     "9.10",
     hints=[
+        "Subtract the mean first, and square afterwards.",
+        'Fit `"mpg ~ center(horsepower) + I(center(horsepower)**2)"`, and pass it to `h.vif`.',
+    ],
+    solution="""
+        powered = cars.assign(power=cars["horsepower"] - cars["horsepower"].mean())
+        power_model = h.fit("mpg ~ power + I(power**2)", powered)
+        centred_vif = h.vif(power_model).loc["power", "vif"]
+    """,
+    right="Some correlation remains, because horsepower has a long tail of powerful cars.",
+)
+def vif_after_centring() -> Key:
+    cars = h.load("cars")
+    power, weight = cars["horsepower"], cars["weight"]
+
+    def with_square(x: pd.Series) -> Number:
+        return vif_key(pd.DataFrame({"x": x, "square": x**2}), "x", cars["mpg"])
+
+    key = with_square(power - power.mean())
+    slips = {
+        "That squares the horsepower as it stands. Centre it before you square it.": (
+            with_square(power).value
+        ),
+        "That uses the lesson's column `centred`, which is the weight.": (
+            with_square(weight - weight.mean()).value
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
+
+
+@exercise(
+    "9.11",
+    hints=[
+        "Are these two marks like the twins, or like a predictor and its square?",
+        "Which of the changes leave the correlation between the two marks just as it was?",
+    ],
+    solution="""
+        # The two marks measure the same thing, so we make one predictor of them.
+        answer = "d"
+    """,
+    right="The data cannot split the credit between examiners, but can measure what they share.",
+)
+def two_examiners() -> Key:
+    return Choice(
+        "d",
+        a="Shifting two variables leaves their correlation as it was. Centring is for squares.",
+        b="A change of unit scales a slope and its standard error alike, so nothing is gained.",
+        c="Each square would rise with both marks, and make the trouble worse.",
+    )
+
+
+@exercise(
+    "9.12",
+    hints=[
         "Try the student's formula on r = −0.9. Can a VIF be less than 1?",
         "With two predictors, the R² of one on the other is the square of their correlation.",
     ],
@@ -224,9 +296,9 @@ def mend_the_function() -> Key:
 
 
 @exercise(
-    "9.11",
+    "9.13",
     hints=[
-        "For each line, find the place in the lesson that says so.",
+        "Is multicollinearity a fact about the predictors, or about how well they explain Y?",
         "Which variable is on the left of the fit whose R² goes into a VIF?",
     ],
     solution="""

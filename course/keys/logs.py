@@ -75,7 +75,7 @@ def power_change_key(elasticity: float, factor: float) -> Number:
     return Number(
         100 * (factor**elasticity - 1),
         {
-            "That is β times the percentage change in x, a shortcut for small changes only.": (
+            "That is β times the percentage change in x, a short cut for small changes only.": (
                 100 * elasticity * (factor - 1)
             ),
             mistakes.HUNDRED_BETA: 100 * elasticity * np.log(factor),

@@ -5,22 +5,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from course.answers import Names, Number, mistakes
-from course.answers.numbers import Vector
 
+from .adjusted import regress
 from .line import least_squares
 
 
 def partial_slopes(predictors: pd.DataFrame, y: ArrayLike) -> pd.Series:
     """The least-squares slope of each predictor, in a model with an intercept."""
-    centred = (predictors - predictors.mean()).to_numpy(float)
-    return pd.Series(np.linalg.lstsq(centred, np.asarray(y, float))[0], predictors.columns)
-
-
-def residuals_on(predictors: pd.DataFrame, y: ArrayLike) -> Vector:
-    """What is left of y after a least-squares fit on the predictors."""
-    y = np.asarray(y, float)
-    explained = (predictors - predictors.mean()) @ partial_slopes(predictors, y)
-    return y - y.mean() - explained.to_numpy(float)
+    return pd.Series(regress(predictors, y).params[1:], predictors.columns)
 
 
 def partial_slope_key(predictors: pd.DataFrame, y: ArrayLike, name: str) -> Number:
@@ -32,7 +24,7 @@ def partial_slope_key(predictors: pd.DataFrame, y: ArrayLike, name: str) -> Numb
         {
             mistakes.SIMPLE_FOR_PARTIAL: least_squares(predictors[name], y)[1],
             "That takes the other predictors out of y only. They must come out of this "
-            "predictor too.": least_squares(predictors[name], residuals_on(others, y))[1],
+            "predictor too.": least_squares(predictors[name], regress(others, y).resid)[1],
             **{f"That is the coefficient of `{other}`.": slopes[other] for other in others},
         },
     )
@@ -41,7 +33,7 @@ def partial_slope_key(predictors: pd.DataFrame, y: ArrayLike, name: str) -> Numb
 def multiple_variance_key(predictors: pd.DataFrame, y: ArrayLike) -> Number:
     """s² = SS_res/(n − k − 1). Its slips can be told apart only in a small sample."""
     n, k = predictors.shape
-    ss_res = (residuals_on(predictors, y) ** 2).sum()
+    ss_res = regress(predictors, y).ssr
     return Number(
         ss_res / (n - k - 1),
         {
