@@ -58,14 +58,12 @@ def which_are_ordinal() -> Key:
 @exercise(
     "10.2",
     hints=[
-        "`labels == level` is one dummy, as True and False. Which levels need one?",
-        "`levels[1:]` leaves out the base, and `np.column_stack` sets a list of columns side "
-        "by side.",
+        "`pd.get_dummies(labels, dtype=int)` has a column for every level. Which need one?",
+        "A list of names in square brackets picks out those columns, in that order.",
     ],
     solution="""
         def make_dummies(labels, levels):
-            columns = [labels == level for level in levels[1:]]
-            return np.column_stack(columns).astype(int)
+            return pd.get_dummies(labels, dtype=int)[levels[1:]]
     """,
     right="A row of the base level is all zeros, and every other row has a single 1.",
 )

@@ -55,6 +55,7 @@ def interaction_from_a_plot() -> Key:
             "That is the old seed's slope, which is the main effect of fertiliser.": old,
             "That is the gap where fertiliser is 0, which is the main effect of seed.": 4 - 2,
             "That is the gap at the right-hand edge. Compare the slopes.": 19 - 7,
+            "That is the difference between the rises. Divide by the run.": (19 - 4) - (7 - 2),
             "That is the ratio of the slopes. The model adds, so take their difference.": new / old,
         },
     )
@@ -109,6 +110,7 @@ def gap_at_a_length() -> Key:
         at_zero + extra_slope * 210,
         {
             mistakes.MAIN_EFFECT_AS_AVERAGE: at_zero,
+            "That is the gap at 205 millimetres. It goes on growing.": at_zero + extra_slope * 205,
             "That is how much the gap grows from a length of 0. Where did it start?": (
                 extra_slope * 210
             ),

@@ -218,6 +218,9 @@ def read_the_subsets() -> Key:
         {
             "That is the choice of adjusted R², in the other panel.": slopes("adj_r2"),
             mistakes.SELECTED_BY_R_SQUARED: int(h.fit(formula, cars).df_model),
+            "That counts terms, or reads one place too soon. A category can be several slopes.": (
+                slopes("bic") - 1
+            ),
             "That counts the intercept, or reads one place too far. Look for the lowest dot.": (
                 slopes("bic") + 1
             ),

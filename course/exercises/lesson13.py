@@ -1,5 +1,7 @@
 """Exercises for lesson 13, the capstone. No key depends on the student's decisions."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,19 @@ from .registry import exercise
 def _training() -> pd.DataFrame:
     ames = h.load("ames")
     return ames.drop(ames.sample(frac=0.25, random_state=13).index)
+
+
+def _with_wrong_rows(key_of: Callable[[pd.DataFrame], Number]) -> Number:
+    """The key for `training`, which also knows the answers from the lesson's other tables."""
+    training = _training()
+    key, ordinary = key_of(training), training[training["sale_condition"] == "Normal"]
+    wrong_rows = {
+        "That is from the ordinary sales alone. Use `training`.": key_of(ordinary).value,
+        "That is from all of `ames`, envelope included. Use `training`.": (
+            key_of(h.load("ames")).value
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **wrong_rows})
 
 
 def _logged() -> Any:
@@ -55,7 +70,9 @@ def split_first() -> Key:
     right="Price rises a little more slowly than area, so large houses cost less by the foot.",
 )
 def half_as_large_again() -> Key:
-    return power_change_key(_logged().params["log(living_area)"], 1.5)
+    key = power_change_key(_logged().params["log(living_area)"], 1.5)
+    ratio = {"That is the ratio of the prices. Turn it into a percentage.": 1 + key.value / 100}
+    return Number(key.value, {**key.mistakes, **ratio})
 
 
 @exercise(
@@ -122,9 +139,8 @@ def trimming_residuals() -> Key:
     right="The two say much the same, so we will keep just the number of cars.",
 )
 def garage_vif() -> Key:
-    training = _training()
-    predictors = training[["living_area", "garage_area", "garage_cars"]]
-    return vif_key(predictors, "garage_area", training["price"])
+    predictors = ["living_area", "garage_area", "garage_cars"]
+    return _with_wrong_rows(lambda rows: vif_key(rows[predictors], "garage_area", rows["price"]))
 
 
 @exercise(
@@ -140,30 +156,31 @@ def garage_vif() -> Key:
     right="No air conditioner is worth that. Houses without one tend to be old and run down too.",
 )
 def air_conditioning() -> Key:
-    key, alone = (
-        percent_change_key(h.fit(formula, _training()).params["central_air[T.Y]"], 1)
-        for formula in ["log(price) ~ log(living_area) + central_air", "log(price) ~ central_air"]
-    )
+    def percent(formula: str, rows: pd.DataFrame) -> Number:
+        return percent_change_key(h.fit(formula, rows).params["central_air[T.Y]"], 1)
+
+    key = _with_wrong_rows(partial(percent, "log(price) ~ log(living_area) + central_air"))
+    alone = percent("log(price) ~ central_air", _training())
     return Number(key.value, {**key.mistakes, mistakes.SIMPLE_FOR_PARTIAL: alone.value})
 
 
 @exercise(
     "13.7",
     hints=[
-        "A price is caught if it passes two comparisons. Join them with `&`, each in brackets.",
-        "The mean of an array of True and False is the share that are True.",
+        "A column's `.between(low, high)` is True in each row where it lies between the two.",
+        "The mean of a column of True and False is the share that are True.",
     ],
     solution="""
         def share_covered(actual, lower, upper):
-            return ((lower <= actual) & (actual <= upper)).mean()
+            return actual.between(lower, upper).mean()
     """,
     right="This number is counted, and not assumed, so it can show the model to be wrong.",
 )
 def share_covered() -> Key:
-    def inside(actual: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
-        return (lower <= actual) & (actual <= upper)
+    def inside(actual: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Series:
+        return actual.between(lower, upper)
 
-    lower = np.arange(10.0, 80, 10)
+    lower = pd.Series(np.arange(10.0, 80, 10))
     return Function(
         lambda *arrays: inside(*arrays).mean(),
         cases=[
