@@ -60,6 +60,8 @@ def fill_grades(
     notes = [
         f"Filled in {filled} of {len(scores)} grades under {sheet.rows()[layout.header][column]!r}."
     ]
+    if column == len(layout.titles):
+        notes.append("That column is new, so Canvas will offer to make a new assignment.")
     for maximum in scales - {room.out_of}:
         notes.append(f"Scores out of {room.out_of:g} were scaled to the file's {maximum:g}.")
     if kept:
@@ -133,8 +135,11 @@ def _moodle_column(layout: Layout, title: str | None) -> tuple[int, list[str]]:
             f"--column. The columns are: {', '.join(layout.titles)}."
         )
     column = titles.index(plain_title(title or "Grade"))
+    if titles[0] == "identifier" and not {"maximumgrade", "scale"} & set(titles):
+        return column, [""] * len(layout.rows)
     # The maximum follows the grade, in every language.
-    return column, [layout.cell(row, column + 1) or "none" for row in range(len(layout.rows))]
+    maximum = titles.index("maximumgrade") if "maximumgrade" in titles else column + 1
+    return column, [layout.cell(row, maximum) or "none" for row in range(len(layout.rows))]
 
 
 def _maximum(cell: str, path: Path) -> float:

@@ -77,14 +77,15 @@ def read_csv(path):
 
 
 class School:
-    """Homework 1, set to a list of IDs or to the text of a roster."""
+    """A homework, set to a list of IDs or to the text of a roster."""
 
-    def __init__(self, root, roster, *options):
+    def __init__(self, root, roster, *options, homework=1):
         self.root, self.folder, self.inbox = root, root / "class", root / "inbox"
         self.roster = root / "roster.csv"
         text = roster if isinstance(roster, str) else "\n".join(["student_id", *roster])
         self.roster.write_bytes(text.encode())
-        self.run("new", "--homework", 1, "--roster", self.roster, "--class-code", CODE, *options)
+        options = ["--roster", self.roster, "--class-code", CODE, *options]
+        self.run("new", "--homework", homework, *options)
 
     def run(self, command, *words, status=0):
         return course(command, self.folder, *words, status=status)

@@ -105,6 +105,11 @@ def test_moodle_export_fills_the_grade_and_changes_no_other_byte(moodle):
     assert export(moodle, "--moodle", MOODLE.format(""))[0] == MOODLE.format("75")
 
 
+def test_a_worksheet_with_only_the_columns_that_moodle_needs(moodle):
+    text = "Identifier,Grade,Last modified (grade)\nParticipant 55,{},-\n"
+    assert export(moodle, "--moodle", text.format(""))[0] == text.format("16.5")
+
+
 def test_a_worksheet_in_another_language(moodle):
     assert "--column" in export(moodle, "--moodle", GERMAN.format(""), status=1)[1]
     filled, _ = export(moodle, "--moodle", GERMAN.format(""), "--column", "Bewertung")

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from homework.fabricate import MISTAKE
 from homework.instructor.school import (
@@ -21,10 +22,14 @@ from homework.instructor.school import (
 )
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course.homework.instructor import assessment, gradebook, intake, marking, progress
-from course.homework.instructor.classroom import opened
+from course.homework.instructor import assessment, gradebook, intake, marking, progress, report
+from course.homework.instructor.classroom import Classroom, opened
+from course.homework.instructor.copying import ClassKeys
+from course.homework.instructor.roster import Roster, Student
 from course.homework.notebooks import handout
 from course.homework.problems import problem
+from course.homework.records import Answer
+from course.homework.scoring import score
 
 UNHARMED = ["007", "7", "renamed", "doubled", "deleted", "reversed", "added", "bare", "zipped"]
 UNHARMED += ["twice", "stray", "texted", "windows"]
@@ -137,6 +142,28 @@ def test_no_student_code_is_run(school):
 def test_the_columns_are_the_documented_ones(school):
     first = ["student_id", "auto_score", "auto_out_of", "score", "out_of", "status"]
     assert list(school.rows["007"]) == [*first, *AUTO, PLOT, WRITTEN]
+
+
+@pytest.mark.parametrize("homework", range(2, 7))
+def test_the_other_homeworks_are_marked_too(tmp_path, monkeypatch, homework):
+    monkeypatch.setattr(report, "_as_page", lambda lesson: b"")
+    school = School(tmp_path, ["a1"], homework=homework)
+    school.mark({"a1.ipynb": work("a1", homework)})
+    assert school.grades()["a1"]["auto_score"] == "16"
+
+
+def test_a_weak_student_is_not_taken_for_a_copier(tmp_path):
+    students = [Student(f"s{number}") for number in range(150)]
+    room, rng = Classroom(tmp_path, 1, CODE, Roster(students), []), np.random.default_rng(0)
+    class_keys = ClassKeys(room)
+    for student in students[:40]:
+        posed, answers = room.problem(student.id), {}
+        for question in posed.questions[:7]:
+            wrong = np.ravel(question.key.value) * rng.uniform(1.05, 1.5)
+            answers[question.id] = Answer(
+                "given", [float(f"{value:.4g}") for value in wrong], digest=posed.digest
+            )
+        assert class_keys.fitted_by(posed, answers, score(posed, answers)) is None
 
 
 def test_an_error_carried_forward_is_charged_once(tmp_path):
