@@ -4,10 +4,12 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.10
   - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - mistune>=3
   - nbval>=0.11
   - numpy>=2
   - pandas>=3

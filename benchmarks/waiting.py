@@ -65,6 +65,7 @@ def _helpers(file: Path) -> dict[str, float]:
     model, smaller = h.fit(FORMULA, data), h.fit("y ~ .", data)
     jobs: dict[str, Callable[[], Any]] = {
         "read_table": lambda: h.read_table(file),
+        "pd.read_csv": lambda: pd.read_csv(file),
         "fit": lambda: h.fit(FORMULA, data),
         "coefficients": lambda: h.coefficients(model),
         "goodness_of_fit": lambda: h.goodness_of_fit(model),

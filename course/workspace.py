@@ -30,7 +30,7 @@ def open_lab(folder: Path, options: list[str]) -> int:
         "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
         "--FileContentsManager.pre_save_hook=course.display.before_save",
         # The course needs no network, so JupyterLab need not look for news or updates.
-        "--LabApp.news_url=None",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         *options,
     ]

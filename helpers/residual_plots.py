@@ -38,7 +38,7 @@ def _fitted(ax: Axes, table: pd.DataFrame) -> None:
     ax.axhline(0, color=GUIDE, linewidth=1)
     trend(ax, table["fitted"], table["residual"])
     ax.set(xlabel="Fitted value", ylabel="Residual")
-    ax.set_title("Residuals against fitted\nGood: a level band with no pattern")
+    ax.set_title("Residuals against fitted\nHope for: a level band with no pattern")
 
 
 def _qq(ax: Axes, table: pd.DataFrame) -> None:
@@ -50,7 +50,7 @@ def _qq(ax: Axes, table: pd.DataFrame) -> None:
     dots(ax, expected[rows], np.sort(table["standardized"])[rows], RESIDUAL)
     ax.plot(expected[[0, -1]], expected[[0, -1]], color=GUIDE, linewidth=1)
     ax.set(xlabel="Normal quantile", ylabel="Standardized residual")
-    ax.set_title("Normal Q-Q\nGood: the points follow the line")
+    ax.set_title("Normal Q-Q\nHope for: points along the line")
 
 
 def _scale(ax: Axes, table: pd.DataFrame) -> None:
@@ -58,7 +58,7 @@ def _scale(ax: Axes, table: pd.DataFrame) -> None:
     dots(ax, table["fitted"], size, RESIDUAL)
     trend(ax, table["fitted"], size)
     ax.set(xlabel="Fitted value", ylabel="√|Standardized residual|")
-    ax.set_title("Scale-location\nGood: level, so the spread is even")
+    ax.set_title("Scale-location\nHope for: a level trend (even spread)")
 
 
 def _leverage(ax: Axes, table: pd.DataFrame) -> None:
@@ -69,5 +69,5 @@ def _leverage(ax: Axes, table: pd.DataFrame) -> None:
     ax.set(xlabel="Leverage", ylabel="Standardized residual")
     ax.set_title(
         f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f})\n"
-        "Good: no Cook's distance, D, near 1"
+        "Hope for: no Cook's distance, D, near 1"
     )

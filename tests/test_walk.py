@@ -13,6 +13,7 @@ def test_from_course_start_to_a_checked_prediction_interval(page, tmp_path):
     folder = tmp_path / "my-course"
     with course_start(page, folder, tmp_path / "server") as lab:
         expect(lab.notebook.get_by_role("heading", name="0. Start here")).to_be_visible()
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
         lab.open("06_prediction_intervals.ipynb")
         expect(lab.cell('explore("coverage")').locator(".jp-RenderedImage img")).to_be_visible()

@@ -52,15 +52,21 @@ class Function(Key):
                 f"The shape is the problem: this asks for {how_many(wanted)}, "
                 f"and your function returns {how_many(answer[0].size)}."
             )
+        if all(self._agreements(answer, self.value, slack=1e-2)):
+            return Judgement(
+                "wrong", "That is close. If your function rounds, let it return all the digits."
+            )
         return Judgement(
             "wrong",
             "It does not give the right result on every example. Check that it uses only its "
             "arguments, and try it on numbers small enough to work by hand.",
         )
 
-    def _agreements(self, results: list[Vector], function: Callable[..., Any]) -> list[bool]:
+    def _agreements(
+        self, results: list[Vector], function: Callable[..., Any], slack: float = 1e-6
+    ) -> list[bool]:
         expected = [as_vector(function(*copy.deepcopy(case))) for case in self.cases]
         return [
-            got.shape == want.shape and np.allclose(got, want, rtol=1e-6, atol=1e-9)
+            got.shape == want.shape and np.allclose(got, want, rtol=slack, atol=slack / 1000)
             for got, want in zip(results, expected)
         ]

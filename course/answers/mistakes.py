@@ -109,7 +109,7 @@ LOG10_FOR_LN = Mistake(
 HUNDRED_BETA = Mistake(
     "Gave 100β for 100(e^β − 1)",
     5,
-    "That is 100 times the change in log y, a shortcut that holds only for small changes. Undo "
+    "That is 100 times the change in log y, a short cut that holds only for small changes. Undo "
     "the log first.",
 )
 R_SQUARED_ACROSS_SCALES = Mistake(
