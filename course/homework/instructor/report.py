@@ -148,6 +148,7 @@ def _lesson(room: Classroom, number: int) -> dict[str, str]:
 
 @cache
 def _as_page(lesson: Path) -> bytes:
-    exporter = HTMLExporter(template_name="classic", require_js_url="", jquery_url="")
+    unused = dict.fromkeys(["require_js_url", "jquery_url", "mermaid_js_url"], "")
+    exporter = HTMLExporter(template_name="classic", **unused)
     exporter.log.setLevel("ERROR")
     return exporter.from_filename(str(lesson))[0].encode()
