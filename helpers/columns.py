@@ -135,9 +135,9 @@ def _complete_rows(table: pd.DataFrame) -> pd.DataFrame:
     if not incomplete.any():
         return table
     where = ", ".join(f"{count:,} in '{name}'" for name, count in counts[counts > 0].items())
-    if incomplete.all():
+    if (left := (~incomplete).sum()) < 3:
         raise RegressionError(
-            f"No rows are left, since all have missing values: {where}. "
+            f"Missing values leave only {left} of {len(table):,} rows: {where}. "
             "Leave the emptiest columns out of the formula."
         )
     note(f"Left out {incomplete.sum():,} of {len(table):,} rows for missing values: {where}.")

@@ -34,7 +34,7 @@ def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) 
     x, y, crowd = np.asarray(x), np.asarray(y), crowd or len(x)
     if x.dtype.kind == "M":
         ax.xaxis_date()
-        ax.xaxis.set_major_locator(ticks := dates.AutoDateLocator(minticks=2, maxticks=5))
+        ax.xaxis.set_major_locator(ticks := dates.AutoDateLocator(minticks=2, maxticks=4))
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ticks))
         x = dates.date2num(x)
     if len(x) <= MOST_POINTS:

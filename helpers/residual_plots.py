@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from scipy import special
 
 from .drawing import MOST_POINTS, axes, dots, short, trend
-from .errors import RegressionError, suggestion
+from .errors import RegressionError, note, suggestion
 from .fitting import Model
 from .style import FIT, GUIDE, RESIDUAL
 from .tables import influence
@@ -21,6 +21,10 @@ def plot_residuals(
     table = influence(model).dropna(subset="standardized")
     if table.empty:
         raise RegressionError("The fit is perfect, so there are no residuals to plot.")
+    if exact := int(model.nobs) - len(table):
+        note(
+            f"{exact:,} row(s) have leverage 1, as one alone in its level does, and are not drawn."
+        )
     if kind is None and ax is None:
         grid = plt.subplots(2, 2, figsize=(8.4, 6.2), layout="constrained")[1]
         for panel, draw in zip(grid.flat, panels.values()):

@@ -188,6 +188,7 @@ def test_the_table_is_left_as_it_was():
         ("y ~ g + u", {"u": lambda d: d.g.str.upper()}, ["'u[T.B]'", "'g[T.b]'"]),
         ("y ~ x * g", {"g": ["a"] * 23 + ["b"]}, ["x:g", "g is 'b'"]),
         ("y ~ g * C(k)", {"k": [1, 1, 1, 2, 2, 1] * 4}, ["g is 'c' and k is '2'"]),
+        ("y ~ .", {"notes": ["late"] + [None] * 23}, ["23 in 'notes'"]),
         ("g ~ x", {}, ["'g'", "number"]),
         ("y ~ x ~ z", {}, ["one ~"]),
         ("y ~ x - x.mean()", {}, ["I(x - x.mean())"]),

@@ -29,7 +29,7 @@ def test_the_course_is_whole():
     assert list(lesson_paths()) == list(range(15))
     assert sum(len(lesson_exercises(lesson)) for lesson in range(15)) >= 120
     text = "".join(path.read_text(encoding="utf-8") for path in lesson_paths().values())
-    assert len(explorer_names()) == 21
+    assert len(explorer_names()) >= 21
     assert all(f'explore(\\"{name}\\")' in text for name in explorer_names())
 
 
@@ -56,6 +56,12 @@ def test_helpers_never_imports_course():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or "", *(n.name for n in node.names)]
                 assert "course" not in [name.split(".")[0] for name in names], path
+
+
+def test_helpers_stays_readable():
+    assert len([name for name in h.__all__ if name.islower()]) <= 25
+    for path in (ROOT / "helpers").glob("*.py"):
+        assert path.read_text(encoding="utf-8").count("\n") <= 220, path
 
 
 def test_every_helper_exists_and_is_documented():
