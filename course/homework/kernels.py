@@ -199,6 +199,9 @@ async def _run(
     running = asyncio.create_task(run_cells())
     while not (await asyncio.wait([running], timeout=0.2))[0]:
         if reason := limit_reached():
+            # nbclient turns being cancelled into an error, which asyncio prints if nobody takes it.
+            running.cancel()
+            await asyncio.gather(running, return_exceptions=True)
             return reason
     return running.result()
 

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Literal
 
 PREFIX = "regression-course record 1: "
@@ -23,6 +24,9 @@ QUESTION_ID = r"q\d{1,3}"
 
 ANSWER_CALL = re.compile(r"""^[^#\n]{0,200}?\.answer\(\s*["'](q\d{1,3})["']""", re.MULTILINE)
 UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1\)')
+OWN_COMMENT = re.compile(r"#(?! Give )")
+BOUNDARY = re.compile(r"## q\d+\. |## Hand in\n|hw\.summary\(\)")
+NO_WORK = re.compile(r'(hw\.ask\(".*)?')
 START_CALL = re.compile(r"""start\(homework=(\d{1,3}), class_code="((?:[^"\\\n]|\\.){0,200})""")
 TYPED_ID = re.compile(r"""^STUDENT_ID *= *["']([^"'\n]+)""", re.MULTILINE)
 
@@ -173,8 +177,8 @@ def _without_record(cells: list[Cell], places: list[int]) -> Answer:
     """Tell a question that was left alone from one whose work never reached the record."""
     for place in places:
         cell = cells[place]
-        beside = _added_after(cells, place)
-        if UNTOUCHED.fullmatch(cell.code) and not beside:
+        beside = _added_beside(cells, place)
+        if UNTOUCHED.fullmatch(cell.code) and not (beside or OWN_COMMENT.search(cell.source)):
             continue
         errors = [
             read_text(output.get("ename"))[:80] for output in cell.outputs if "ename" in output
@@ -188,14 +192,15 @@ def _without_record(cells: list[Cell], places: list[int]) -> Answer:
     return Answer("blank")
 
 
-def _added_after(cells: list[Cell], place: int) -> list[Cell]:
-    """The student's own cell under an answer cell, where the hand-out has a heading."""
-    return [
-        cell
-        for cell in cells[place + 1 : place + 2]
-        if cell.code and not (cell.kind != "code" and cell.source.startswith("#"))
-        if "hw." not in cell.source
-    ]
+def _added_beside(cells: list[Cell], place: int) -> list[Cell]:
+    """The student's own cells, from the question's heading to the next."""
+
+    def inside(at: int) -> bool:
+        return not (BOUNDARY.match(cells[at].source) or ANSWER_CALL.search(cells[at].source))
+
+    ways = range(place - 1, -1, -1), range(place + 1, len(cells))
+    beside = sorted(at for way in ways for at in takewhile(inside, way))
+    return [cells[at] for at in beside if not NO_WORK.fullmatch(cells[at].source.strip())]
 
 
 def _cell(cell: dict[str, Any]) -> Cell:

@@ -66,7 +66,7 @@ def _rule(
     if answer.state == "blank":
         return _Ruling("blank", "Not answered.")
     if answer.state == "unrecorded":
-        return _Ruling("review", "There is work in this cell, but no answer was recorded.")
+        return _Ruling("review", "There is work for this question, but no answer was recorded.")
     if answer.state == "malformed":
         return _Ruling("review", "The answer is not in the form that was asked for.")
 

@@ -91,6 +91,7 @@ def test_never_run_is_told_from_left_blank():
         'slope = ... 0.4\nhw.answer("q1", slope)',
         'print(0.4)\nslope = ...\nhw.answer("q1", slope)',
         "slope = 0.4",
+        '# I make it 0.4\nslope = ...\nhw.answer("q1", slope)',
     ],
 )
 def test_work_that_was_not_recorded_is_not_blank(source):
@@ -100,14 +101,18 @@ def test_work_that_was_not_recorded_is_not_blank(source):
     assert answer is None or (answer.state, answer.source) == ("unrecorded", source)
 
 
-@pytest.mark.parametrize(("question", "kind"), [("q10", "markdown"), ("q1", "code")])
-def test_an_answer_left_in_a_new_cell_is_not_blank(question, kind):
-    notebook = saved({question: ...})
-    place = notebook["cells"].index(cell_for(notebook, question))
-    notebook["cells"].insert(place + 1, {"cell_type": kind, "source": "0.4 per mm"})
-    answer = read_records(notebook).answers[question]
-    assert answer.state == "unrecorded"
-    assert "0.4 per mm" in answer.source
+@pytest.mark.parametrize("step", [-1, 0, 1])
+@pytest.mark.parametrize(
+    ("question", "kind", "source"),
+    [("q10", "markdown", "### Answer\n0.4 per mm"), ("q1", "code", "hw.data  # 0.4 per mm")],
+)
+def test_an_answer_left_in_a_new_cell_is_not_blank(question, kind, source, step):
+    notebook = saved(dict.fromkeys(["q1", "q2", "q9", "q10"], ...))
+    place = notebook["cells"].index(cell_for(notebook, question)) + step
+    notebook["cells"][place:place] = [{"cell_type": kind, "source": s} for s in ("", source, "")]
+    answers = read_records(notebook).answers
+    assert [q for q in answers if answers[q].state == "unrecorded"] == [question]
+    assert "0.4 per mm" in answers[question].source
 
 
 def test_a_cell_changed_after_its_run_is_noticed_but_not_a_new_comment():

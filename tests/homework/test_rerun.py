@@ -125,7 +125,7 @@ def test_an_error_does_not_stop_later_cells(troubles, name):
     assert (troubles[name].stopped, said(troubles[name])[-1]) == (None, "on")
 
 
-def test_unconfined_an_endless_loop_and_a_bad_file_stop_nothing_else(tmp_path):
+def test_unconfined_an_endless_loop_and_a_bad_file_stop_nothing_else(tmp_path, capfd):
     before = set(psutil.Process().children(recursive=True))
     paths = write(tmp_path, {"loop": [f"{ANSWER}\nwhile True: pass"], "fine": ["print(1)"]})
     (tmp_path / "cut.ipynb").write_text('{"cells": [')
@@ -134,6 +134,7 @@ def test_unconfined_an_endless_loop_and_a_bad_file_stop_nothing_else(tmp_path):
     assert "after 8 seconds" in loop.stopped
     assert read_records(loop.notebook).answers["q1"].value == [0.5]
     assert said(fine) == ["1"]
+    assert "Traceback" not in capfd.readouterr().err
     assert set(psutil.Process().children(recursive=True)) <= before
 
 

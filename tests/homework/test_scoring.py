@@ -180,3 +180,10 @@ def test_a_missing_question_has_no_mark():
 def test_any_numbers_can_be_marked(numbers):
     found = marks(**{f"q{place}": number for place, number in enumerate(numbers, 1)})
     assert all(mark.points in (None, 0, 1, 2) for mark in found.values())
+
+
+@pytest.mark.parametrize("lost", [2, 3])
+def test_adjusted_r_squared_with_too_many_degrees_of_freedom_is_a_known_slip(lost):
+    posed = problem(4, "stats", "007")
+    n, r_squared = len(posed.data), posed.questions[4].key.value
+    assert marks(posed, q6=1 - (1 - r_squared) * (n - 1) / (n - lost))["q6"].points == 1

@@ -73,6 +73,18 @@ def _r_squared_key(v: Variant) -> Number:
     )
 
 
+def _adjusted_key(v: Variant) -> Number:
+    r_squared, n = _r_squared(v), v["n"]
+    key = adjustment_key(r_squared, n, K)
+    slips = {
+        mistakes.N_MINUS_2_WITH_SEVERAL: adjust(r_squared, n, 1),
+        "That divides by n − k. The intercept costs a degree of freedom too.": (
+            adjust(r_squared, n, K - 1)
+        ),
+    }
+    return Number(key.value, {**key.mistakes, **slips})
+
+
 def _lottery_f(v: Variant) -> float:
     return f_for_adding(v, v.columns(v["used"]), v.column("lottery"))
 
@@ -178,7 +190,7 @@ TASKS = [
         prompt="What is its adjusted R², as a proportion?",
         form="proportion",
         variable="adjusted",
-        key=lambda v: adjustment_key(_r_squared(v), v["n"], K),
+        key=_adjusted_key,
         follows=[Follows(["q5"], lambda v, r_squared: adjust(r_squared, v["n"], K))],
         solution="adjusted = 1 - (1 - r_squared) * (n - 1) / (n - k - 1)",
     ),
