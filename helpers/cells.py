@@ -23,7 +23,7 @@ _NUMBER = {
         r"(e[-+]?\d+)?|[-+]?inf(inity)?",
         re.IGNORECASE,
     )
-    for mark, group in [".,", ",."]
+    for mark, group in [(".", ","), (",", ".")]
 }
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"(?:[T, ]+\d\d?:\d\d.*)?"

@@ -97,9 +97,10 @@ def _sheet_rows(path: Path, sheet: str | int | None) -> list[list[Any]]:
                         f'Choose one, as in sheet="{filled[0]}".'
                     )
                 sheet = filled[0]
-            if (name := dict(enumerate(names)).get(sheet, sheet)) not in names:
+            name = names[sheet] if isinstance(sheet, int) and 0 <= sheet < len(names) else sheet
+            if name not in names:
                 raise RegressionError(f"There is no sheet '{sheet}'. {suggestion(sheet, names)}")
-            return load(name).to_python(skip_empty_area=False)
+            return load(str(name)).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise RegressionError(
             f"'{path.name}' does not open as a workbook ({error}). Save it again as .xlsx or CSV."
