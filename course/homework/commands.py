@@ -182,6 +182,11 @@ def _export(args: argparse.Namespace) -> None:
         raise ValueError(f"The grades are a CSV file, so {args.out} should end in .csv.")
     if template and args.out.exists() and args.out.samefile(template):
         raise ValueError(f"That would overwrite {template}. Give the new file another name.")
+    if not template and args.out.exists() and b"auto_score" not in args.out.read_bytes()[:100]:
+        raise ValueError(
+            f"That would overwrite {args.out}, which this command did not write. To fill in a "
+            "file from Canvas or Moodle, give a new name and add --canvas FILE or --moodle FILE."
+        )
     with opened(args.folder) as room, open_book(room) as book:
         tally, everyone = publish(room, book), standings(room, book)
         if template:
@@ -202,6 +207,8 @@ def _summarise(folder: Path, tally: "Tally", cases: bool = False) -> None:
         print("  " + "".join(c if c.isprintable() else " " for c in text))
         if case.kind == "file":
             print(f"      {case.remedy.replace('DIR', str(folder))}")
+    if cases and len(tally.cases) > MOST_CASES_SHOWN:
+        print(f"  ... and {len(tally.cases) - MOST_CASES_SHOWN} more.")
     if tally.cases:
         print(f"Review list: {folder / 'review.csv'} ({tally.describe_cases()})")
     print(f"Class report: {folder / 'report.html'}\nFeedback pages: {folder / 'feedback'}")

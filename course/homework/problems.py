@@ -45,9 +45,7 @@ class Problem:
     """All that is needed to mark one student's homework."""
 
     homework: int
-    class_code: str
     student_id: str
-    title: str
     variant: Variant
     questions: list[Question]
 
@@ -91,8 +89,7 @@ def problem(homework: int, class_code: str, student_id: str, extra: Sequence[Tas
     questions = [
         (_pose_own if task in extra else _pose)(task, variant) for task in tasks(homework, extra)
     ]
-    title = homework_set(homework).title
-    return Problem(homework, class_code, student_id, title, variant, questions)
+    return Problem(homework, student_id, variant, questions)
 
 
 def personal_prompt(question: str, prompt: str, options: Sequence[str], variant: Variant) -> str:

@@ -54,7 +54,6 @@ class Records:
     student_ids: tuple[str, ...]
     homeworks: tuple[int, ...]
     class_codes: tuple[str, ...]
-    digests: tuple[str, ...]
     answers: dict[str, Answer]
 
 
@@ -110,11 +109,11 @@ def read_records(notebook: Any) -> Records:
     if not found:
         return _never_run(cells, answers)
     counting = list(latest.values()) or found[-1:]
-    ids, homeworks, codes, digests = (
+    ids, homeworks, codes = (
         tuple(dict.fromkeys(one.record[field] for one in counting))
-        for field in ("student", "homework", "class", "problem")
+        for field in ("student", "homework", "class")
     )
-    return Records(True, ids, homeworks, codes, digests, answers)
+    return Records(True, ids, homeworks, codes, answers)
 
 
 def _never_run(cells: list[Cell], answers: dict[str, Answer]) -> Records:
@@ -123,8 +122,8 @@ def _never_run(cells: list[Cell], answers: dict[str, Answer]) -> Records:
     ids = tuple(typed.strip()[:200] for typed in TYPED_ID.findall(code)[:1] if typed.strip())
     if start := START_CALL.search(code):
         class_code = re.sub(r"\\(.)", r"\1", start[2])
-        return Records(False, ids, (int(start[1]),), (class_code,), (), answers)
-    return Records(False, ids, (), (), (), answers)
+        return Records(False, ids, (int(start[1]),), (class_code,), answers)
+    return Records(False, ids, (), (), answers)
 
 
 def differences(saved: Records, rerun: Records) -> list[str]:

@@ -35,6 +35,10 @@ class Assessment:
     def values(self) -> dict[str, Any]:
         return {question: answer.value for question, answer in self.answers.items()}
 
+    @property
+    def blanks(self) -> set[str]:
+        return {mark.question for mark in self.marks if mark.outcome == "blank"}
+
 
 def assess(room: Classroom, student: Student, claims: list[Claim], keys: ClassKeys) -> Assessment:
     """The student's latest attempt, with the doubts that the instructor has not waived."""
@@ -63,6 +67,12 @@ def assess(room: Classroom, student: Student, claims: list[Claim], keys: ClassKe
         elif certain_order(other) == certain_order(latest) and other.points > latest.points:
             latest.doubts["order"] = (
                 f"Only the files' dates say that this replaces {label}, which earns more."
+            )
+        elif other.claim.file.batch == latest.claim.file.batch and (
+            gaps := [q for q in other.answers if q in latest.blanks and q not in other.blanks]
+        ):
+            latest.doubts["order"] = (
+                f"It leaves {', '.join(gaps)} blank, but came with {label}, which does not."
             )
     if latest.problem and (found := keys.fitted_by(latest.problem, latest.answers, latest.marks)):
         latest.doubts["copied"] = (
@@ -122,7 +132,7 @@ def _mark(room: Classroom, student: Student, claim: Claim, content: bytes) -> As
     elif not states & {"given", "malformed"}:
         result.doubts["never run"] = (
             "No answer is recorded: it was never run, or its outputs were cleared."
-            + ("" if again else " `mark --rerun` would run it.")
+            + ("" if again else " Marking with --rerun would run it.")
         )
     return result
 
@@ -134,11 +144,13 @@ def _problem_answered(
     doubts = {}
     own = [typed for typed in records.student_ids if room.roster.find(typed) is student]
     strange = [typed for typed in records.student_ids if typed not in own]
+    # The first cell may show another ID, if it was changed and the rest was not run again.
+    the_id = "The ID that it was run with" if records.ran else "The ID typed in it"
     for typed in strange:
         if other := room.roster.find(typed):
-            doubts["other's ID"] = f"The ID typed in it is another student's, {other.id}."
+            doubts["other's ID"] = f"{the_id} is another student's, {other.id}."
         else:
-            doubts["mistyped"] = f"The ID typed in it is {typed[:60]!r}, not {student.id!r}."
+            doubts["mistyped"] = f"{the_id} is {typed[:60]!r}, not {student.id!r}."
     code = next((code for code in records.class_codes if code != room.class_code), None)
     if code:
         doubts["class"] = f"It is another class's hand-out, with the code {code[:60]!r}."

@@ -45,7 +45,7 @@ def fill_grades(
     else:
         column, maxima = _moodle_column(layout, title)
 
-    filled, kept, scales = 0, [], set()
+    filled, kept, replaced, scales = 0, [], [], set()
     for student_id, row in rows.items():
         score, present = scores[student_id], layout.cell(row, column)
         if score is None or present.upper() == "EX":
@@ -55,11 +55,17 @@ def fill_grades(
         scales.add(maximum)
         text = points(round(score * maximum / room.out_of, 2))
         sheet.put(row, column, text.replace(".", ",") if "," in maxima[row] else text)
+        if present and not _is_grade(present, text):
+            replaced.append(f"{student_id} ({present}, now {text})")
         filled += 1
 
     notes = [
         f"Filled in {filled} of {len(scores)} grades under {sheet.rows()[layout.header][column]!r}."
     ]
+    if None in scores.values():
+        notes.append("A student gets a grade only when every question has a mark.")
+    if replaced:
+        notes.append(f"Replaced, so check before you import: {', '.join(replaced)}.")
     if column == len(layout.titles):
         notes.append("That column is new, so Canvas will offer to make a new assignment.")
     for maximum in scales - {room.out_of}:
@@ -140,6 +146,13 @@ def _moodle_column(layout: Layout, title: str | None) -> tuple[int, list[str]]:
     # The maximum follows the grade, in every language.
     maximum = titles.index("maximumgrade") if "maximumgrade" in titles else column + 1
     return column, [layout.cell(row, maximum) or "none" for row in range(len(layout.rows))]
+
+
+def _is_grade(cell: str, grade: str) -> bool:
+    try:
+        return float(cell.replace(",", ".")) == float(grade)
+    except ValueError:
+        return False
 
 
 def _maximum(cell: str, path: Path) -> float:

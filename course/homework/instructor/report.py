@@ -1,6 +1,7 @@
 """The class report, the review list and the feedback pages, from the marks as they stand."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
@@ -151,4 +152,6 @@ def _as_page(lesson: Path) -> bytes:
     unused = dict.fromkeys(["require_js_url", "jquery_url", "mermaid_js_url"], "")
     exporter = HTMLExporter(template_name="classic", **unused)
     exporter.log.setLevel("ERROR")
-    return exporter.from_filename(str(lesson))[0].encode()
+    page = exporter.from_filename(str(lesson))[0].replace(f'href="{lesson.name}#', 'href="#')
+    # The other notebooks are not beside this copy, so links to them become plain words.
+    return re.sub(r'<a href="[^#":][^":]*">(.*?)</a>', r"\1", page, flags=re.DOTALL).encode()

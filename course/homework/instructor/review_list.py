@@ -17,10 +17,11 @@ from .roster import Student
 REMEDIES = {
     "unreadable": "--ignore, or --score POINTS, or mark a new copy",
     "copied": "--accept, or --score POINTS",
+    "other's ID": "--accept, or --score POINTS, or --student ID (if it is that student's file)",
     "rerun": "--accept (the saved answers), or --accept-rerun",
     "rival": "--accept (on the file that counts), or --student ID",
     "order": "--accept (on the file that counts)",
-    "other's ID": "--accept, or --student ID, or --score POINTS",
+    "never run": "--accept (to mark it by hand), or --ignore (if an earlier file should count)",
 }
 
 

@@ -155,7 +155,8 @@ def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student]
         first = next((row for row in rows if any(row)), [])
         raise ValueError(
             f"{path} has no column {id_column or 'student_id'!r}; its first row is "
-            f"{', '.join(first)[:200]!r}. Name the column of student IDs with --id-column."
+            f"{', '.join(first)[:200]!r}. Give the column of IDs that title, or name it with "
+            "--id-column."
         )
     students: dict[str, Student] = {}
     used: dict[str, str] = {}

@@ -29,7 +29,7 @@ def canvas(tmp_path_factory):
     school = School(tmp_path_factory.mktemp("canvas"), CANVAS.format("", "3.00"))
     school.mark_zip(
         {
-            "önestudent_LATE_101_1000_hw-1.ipynb": work("007", q3=...),
+            "önestudent_LATE_101_1000_hw-1.ipynb": work("007", q3=1e9),
             "önestudent_101_999_hw.ipynb": work("007"),
             "twostudent_102_500_Untitled.ipynb": work("TWO"),
             "threestudent_103_501_007.ipynb": work("007"),
@@ -145,3 +145,18 @@ def test_a_plain_roster_works_with_an_lms(tmp_path):
     school.by_hand("a1", q9=3, q10=3)
     export(school, "--moodle", MOODLE.format(""))
     assert [row["Grade"] for row in read_csv(tmp_path / "filled.csv")] == ["100", ""]
+
+
+def test_forgetting_the_lms_option_does_not_overwrite_its_export(canvas):
+    before = canvas.roster.read_bytes()
+    assert "--canvas FILE" in canvas.run("export", canvas.roster, status=1)
+    assert canvas.roster.read_bytes() == before
+
+
+def test_a_grade_that_is_replaced_is_named(tmp_path):
+    roster = "Student,ID,Section,HW1 (5)\nA,1,x,9.00\nB,2,x,12.50\n"
+    school = School(tmp_path, roster)
+    school.mark({"1.pdf": b"%PDF", "2.pdf": b"%PDF"})
+    school.run("settle", 1, 2, "--score", 12.5)
+    said = school.run("export", tmp_path / "upload.csv", "--canvas", school.roster)
+    assert "before you import: 1 (9.00, now 12.5)." in said

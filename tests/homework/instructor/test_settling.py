@@ -91,3 +91,20 @@ def test_a_decision_holds_when_the_file_comes_again_under_another_name(tmp_path)
     school.settle("a1.ipynb", "--score", 9)
     school.mark_zip({"all/a1.ipynb": notebook})
     assert school.grades()["a1"]["score"] == "9"
+
+
+def test_a_less_finished_copy_in_the_same_download_gives_no_zero(tmp_path):
+    school = School(tmp_path, ["a1"])
+    files = {"one_101_900_a1.ipynb": work("a1"), "one_101_901_a1-Copy1.ipynb": work("a1", q10=...)}
+    school.mark_zip(files)
+    assert is_blank(school.grades()["a1"])
+    assert "leaves q10 blank" in school.cases()["one_101_901_a1-Copy1.ipynb"]["reason"]
+    school.run("settle", 1, "--accept")
+    assert (school.grades()["a1"]["auto_score"], school.grades()["a1"]["q10"]) == ("16", "")
+
+
+def test_an_id_changed_after_the_run_is_named_as_the_one_it_was_run_with(tmp_path):
+    school, notebook = School(tmp_path, ["a1", "a2"]), work("a2")
+    notebook.cells[1].source = notebook.cells[1].source.replace('"a2"', '"a1"')
+    school.mark({"a1.ipynb": notebook})
+    assert "run with is another student's, a2" in school.cases()["a1.ipynb"]["reason"]
