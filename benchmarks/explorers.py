@@ -34,20 +34,19 @@ def _times(name: str) -> tuple[float, float]:
     values = _positions(control)
     ours = _cpu(lambda value: setattr(control, "value", value), values)
 
-    # What `interact` runs on each move: a new figure, the scene drawn on it, and the PNG that
-    # the notebook backend makes of it. Its Output widget's messages are not counted.
-    drawn = []
-
-    def redraw(value: Any) -> None:
-        figure = Figure(figsize=engine.SIZE, dpi=engine.DPI)
-        scene = registry._BUILDERS[name](figure)
-        scene.update(**{k: c.value for k, c in scene.controls.items()} | {key: value})
-        print_figure(figure, "png", bbox_inches=None, base64=True)
-        drawn.append(figure)
-
+    # On each move `interact` builds a new figure, and the notebook lays it out, draws it and
+    # makes a PNG. The building is left out, since here it includes loading the scene's data.
     with mpl.rc_context(STYLE):
+        figures = [Figure(figsize=engine.SIZE, dpi=engine.DPI) for _ in values]
+        unused = [(figure, registry._BUILDERS[name](figure)) for figure in figures]
+
+        def redraw(value: Any) -> None:
+            figure, scene = unused.pop(0)
+            scene.update(**{k: c.value for k, c in scene.controls.items()} | {key: value})
+            print_figure(figure, "png", bbox_inches=None, base64=True)
+
         theirs = _cpu(redraw, values)
-    assert fingerprint(drawn[-1]) == fingerprint(explorer.figure), name
+    assert fingerprint(figures[-1]) == fingerprint(explorer.figure), name
     return ours, theirs
 
 
@@ -58,7 +57,8 @@ def _slider(explorer: Explorer) -> tuple[str, Any]:
 
 def _positions(control: Any) -> list[Any]:
     if not hasattr(control, "step"):
-        return [option for option in control.options if option != control.value]
+        options = getattr(control, "options", [False, True])
+        return [*(option for option in options if option != control.value), control.value] * 2
     steps = np.linspace(0, (control.max - control.min) / control.step, MOVES).round()
     values = [type(control.value)(control.min + step * control.step) for step in np.unique(steps)]
     return [min(value, control.max) for value in values if value != control.value]

@@ -1,4 +1,4 @@
-# Times one of R's searches for selection.py, and prints its CPU seconds and the terms it chose.
+# Times one of R's searches for selection.py, and prints its seconds and the terms it chose.
 #   Rscript selection.R step|forward|exhaustive FILE ROWS
 # FILE holds doubles, column by column, with the response last.
 suppressMessages(library(leaps))
@@ -20,4 +20,4 @@ search <- function() {
 }
 
 seconds <- system.time(chosen <- search())
-cat(seconds[["user.self"]] + seconds[["sys.self"]], chosen, "\n")
+cat(seconds[["elapsed"]], chosen, "\n")

@@ -1,4 +1,4 @@
-"""`select` beside mlxtend, R's `step` and R's `leaps`, in CPU seconds, formula included.
+"""`select` beside mlxtend, R's `step` and R's `leaps`, in elapsed seconds, formula included.
 
 Each pair must choose the same terms. Ours is the best of three runs; a peer runs once, and R's
 time leaves out starting up and reading the data.
@@ -7,7 +7,6 @@ time leaves out starting up and reading the data.
 import subprocess
 import tempfile
 import time
-import timeit
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +14,8 @@ import numpy as np
 import pandas as pd
 
 import helpers as h
+
+from .timing import Row, fastest
 
 Timed = tuple[float, set[str]]
 
@@ -38,11 +39,7 @@ def simulate(n: int, p: int, kind: str = "independent") -> pd.DataFrame:
 
 
 def ours(data: pd.DataFrame, method: str, criterion: str) -> Timed:
-    def run() -> set[str]:
-        return set(h.select("y ~ .", data, method, criterion).terms)
-
-    terms = run()
-    return min(timeit.repeat(run, timer=time.process_time, repeat=3, number=1)), terms
+    return fastest(lambda: set(h.select("y ~ .", data, method, criterion).terms))
 
 
 def in_r(data: pd.DataFrame, job: str) -> Timed:
@@ -59,20 +56,18 @@ def in_mlxtend(data: pd.DataFrame, size: int) -> Timed:
     from mlxtend.feature_selection import SequentialFeatureSelector
     from sklearn.linear_model import LinearRegression
 
-    start = time.process_time()
+    start = time.perf_counter()
     selector = SequentialFeatureSelector(LinearRegression(), size, scoring="r2", cv=0)
     selector.fit(data.drop(columns="y"), data["y"])
-    return time.process_time() - start, set(selector.k_feature_names_)
+    return time.perf_counter() - start, set(selector.k_feature_names_)
 
 
-def _row(
-    job: str, peer: str, our: Timed, their: Timed, target: float
-) -> tuple[str, str, float, float, float]:
+def _row(job: str, peer: str, our: Timed, their: Timed, target: float) -> Row:
     assert our[1] == their[1], f"{job}: {peer} differs on {our[1] ^ their[1]}"
     return job, peer, our[0], their[0], target
 
 
-def rows() -> Iterator[tuple[str, str, float, float, float]]:
+def rows() -> Iterator[Row]:
     """The job, the peer, our seconds, the peer's seconds, and the ratio to reach."""
     job, data = "Forward selection by AIC, 3,000 × 40", simulate(3000, 40)
     our = ours(data, "forward", "aic")

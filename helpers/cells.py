@@ -82,7 +82,9 @@ def where(cells: pd.Series) -> str:
 
 def _marks(cells: Iterable[str]) -> str:
     """The decimal marks under which every cell is a number, or missing."""
-    filled = [text for text in cells if text and text not in NO_NUMBER]
+    filled = [
+        text for text in set(cells) if text and not text.isdecimal() and text not in NO_NUMBER
+    ]
     return "".join(mark for mark in ".," if all(number(text, mark) is not None for text in filled))
 
 

@@ -18,7 +18,16 @@ from .transforms import ENVIRONMENT
 
 MOST_COLUMNS = 5000
 MOST_CELLS = 500_000_000  # 4 GB
-_NONE_MISSING = patsy.NAAction(NA_types=[])
+
+
+class _KeepAllRows(patsy.NAAction):
+    """Incomplete rows have gone already, and patsy would copy every column to drop none."""
+
+    def handle_NA(self, values: list[Any], *_: Any) -> list[Any]:
+        return values
+
+
+_NONE_MISSING = _KeepAllRows(NA_types=[])
 
 
 @dataclass

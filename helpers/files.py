@@ -66,8 +66,8 @@ def open_table(
         raise RegressionError(f"There is no encoding called '{encoding}'.") from None
     if start.count("\0") > len(start) / 50 or start.startswith(("PK\3", "%PDF")):
         raise RegressionError(
-            f"'{path.name}' is not plain text. Save it as CSV or .xlsx, with the ending to match, "
-            "or name its encoding with encoding=."
+            f"'{path.name}' is not plain text. Save it as CSV or .xlsx, with the ending to match. "
+            "To read_table, you can also name its encoding with encoding=."
         )
 
     def open_text() -> IO[str]:

@@ -118,12 +118,17 @@ def _like_the_data(new: pd.DataFrame, design: Design) -> pd.DataFrame:
                 f"The new rows need one column called '{name}'. They have {listing(new, 12)}. "
                 f'Give them as a DataFrame, or as in {{"{name}": [...]}}.'
             )
-        given, old = tidy(new[name]).astype(object), design.data[name]
+        given, old = tidy(new[name]), design.data[name]
+        if given.dtype.kind not in "iuf" and not (is_category and given.dtype == "category"):
+            given = given.astype(object)
         if is_category:
             levels = {_label(level): level for level in old.unique()}
             ways = levels | {level: level for level in old.unique()}  # 1 finds True
             spelt = {v: ways.get(v, ways.get(_label(v))) for v in given.dropna().unique()}
-            values, problem = given.map(spelt), f"the fit saw only {listing(sorted(levels), 12)}"
+            values, problem = (
+                given.map(spelt.get),
+                f"the fit saw only {listing(sorted(levels), 12)}",
+            )
         elif old.dtype.kind == "M":
             values = pd.to_datetime(given, format="ISO8601", errors="coerce", utc=True)
             values, problem = values.dt.tz_localize(None), "it needs dates, as in 2024-03-31"

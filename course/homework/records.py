@@ -44,6 +44,7 @@ class Answer:
     source: str = ""
     edited: bool = False
     digest: str = ""
+    rivals: tuple[Any, ...] = ()  # different values that other cells recorded earlier
 
 
 @dataclass(frozen=True)
@@ -164,10 +165,12 @@ def _answers(
     }
     answers = {question: _without_record(cells, at) for question, at in places.items()}
     for question, one in latest.items():
+        given = (each.answers[question].value for each in own_cell if question in each.answers)
         answers[question] = replace(
             one.answers[question],
             source=sources.get(question, "")[:MOST_SOURCE],
             edited=question in edited,
+            rivals=tuple(v for v in given if v not in (None, one.answers[question].value)),
         )
     return answers
 

@@ -88,6 +88,8 @@ def _rule(
             "This was answered on other data: under another ID or class code, or with another "
             "version of the course.",
         )
+    if question.key and any(question.key.judge(v).outcome == "right" for v in answer.rivals):
+        return _Ruling("review", "Two cells give different answers to this question.")
     if answer.edited and ruling.outcome != "carried":
         return _Ruling("review", "This cell was changed after its answer was recorded.")
     return ruling

@@ -13,7 +13,7 @@ from scipy import stats
 
 from course.answers import Number, mistakes
 from course.homework.problems import HOMEWORKS, problem
-from course.homework.records import Answer, read_records
+from course.homework.records import CLOCK, Answer, read_records
 from course.homework.scoring import score
 
 FIRST = problem(1, "stats", "007")
@@ -187,3 +187,13 @@ def test_adjusted_r_squared_with_too_many_degrees_of_freedom_is_a_known_slip(los
     posed = problem(4, "stats", "007")
     n, r_squared = len(posed.data), posed.questions[4].key.value
     assert marks(posed, q6=1 - (1 - r_squared) * (n - 1) / (n - lost))["q6"].points == 1
+
+
+def test_a_copied_cell_that_keeps_its_label_does_not_zero_the_answer():
+    notebook = submission(1, "class", "007")
+    stray = submission(1, "class", "007", {"q1": 12345.0})
+    copy = next(cell for cell in stray.cells if 'hw.answer("q1"' in cell.source)
+    copy.outputs[0].metadata[CLOCK] = float("inf")
+    notebook.cells.append(copy)
+    first = score(problem(1, "class", "007"), read_records(notebook).answers)[0]
+    assert (first.points, first.outcome) == (None, "review") and "Two cells" in first.message
