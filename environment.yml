@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.10
+  - hypothesis
   - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.2
@@ -12,6 +13,7 @@ dependencies:
   - mistune>=3
   - nbval>=0.11
   - numpy>=2
+  - openpyxl
   - pandas>=3
   - patsy>=1
   - platformdirs>=4

@@ -66,6 +66,7 @@ def test_lesson_has_the_form_of_the_course(lesson):
         assert LESSONS[lesson + 1].name in lesson_cells[-1].source
     if 1 <= lesson <= 12:
         assert len(lesson_exercises(lesson)) >= 10
+    if 1 <= lesson <= 13:
         assert any(cell.source == f"flashcards({lesson})" for cell in lesson_cells)
     for before, cell, after in zip(lesson_cells, lesson_cells[1:], lesson_cells[2:]):
         if cell.cell_type == "code" and cell.source.startswith("explore("):

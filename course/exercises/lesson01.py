@@ -6,8 +6,8 @@ import pandas as pd
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.keys.line import intercept_key, least_squares, residual_key, slope_key
+from course.samples import children
 
-from .children import children
 from .registry import exercise
 
 

@@ -17,8 +17,8 @@ from course.keys.uncertainty import (
     t_key,
     variance_key,
 )
+from course.samples import children
 
-from .children import children
 from .registry import exercise
 
 N_OF_THE_SONS = "That uses the lesson's `n`, which counts the sons. How many rows are there here?"

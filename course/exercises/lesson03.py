@@ -15,8 +15,8 @@ from course.keys.goodness import (
     ss_total_key,
 )
 from course.keys.uncertainty import line_residuals, squared_deviations
+from course.samples import children
 
-from .children import children
 from .lesson02 import N_OF_THE_SONS
 from .registry import exercise
 

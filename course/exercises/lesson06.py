@@ -15,8 +15,8 @@ from course.keys.intervals import (
     s_xx_key,
     unlogged_interval_key,
 )
+from course.samples import children
 
-from .children import children
 from .registry import exercise
 
 

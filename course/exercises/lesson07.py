@@ -14,8 +14,8 @@ from course.keys.multiple import (
     partial_slope_key,
     partial_slopes,
 )
+from course.samples import children
 
-from .children import children
 from .registry import exercise
 
 

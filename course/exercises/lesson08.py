@@ -5,7 +5,7 @@ import pandas as pd
 
 from course.answers import Choice, Function, Key, Names, Number, mistakes
 from course.keys.adjusted import adjust, adjustment_key, nested_f_key, regress
-from course.mixes import INGREDIENTS, laboratory
+from course.samples import INGREDIENTS, laboratory
 
 from .registry import exercise
 

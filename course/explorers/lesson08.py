@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import helpers as h
 from course.keys.adjusted import adjust
-from course.mixes import INGREDIENTS, laboratory
+from course.samples import INGREDIENTS, laboratory
 
 from .registry import explorer
 from .scene import Scene, slider

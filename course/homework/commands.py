@@ -75,7 +75,7 @@ def _run(command: Callable[[argparse.Namespace], None], args: argparse.Namespace
     if find_spec("nbgrader") is None:
         raise ValueError(
             "The homework commands need the instructor extra. Use `uv run --extra instructor "
-            'course homework ...`, or `pip install "regression-course[instructor]"`.'
+            'course homework ...`, or `pip install "nbgrader<0.10"`.'
         )
     try:
         command(args)
