@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .lessons import NOTEBOOKS
+from .lessons import NOTEBOOKS, lesson_paths
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
@@ -27,7 +27,7 @@ def open_lab(folder: Path, options: list[str]) -> int:
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={folder.resolve()}",
-        "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
+        f"--LabApp.default_url=/lab/tree/{lesson_paths()[0].name}",
         "--FileContentsManager.pre_save_hook=course.display.before_save",
         # The course needs no network, so JupyterLab need not look for news or updates.
         f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",

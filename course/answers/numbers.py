@@ -27,8 +27,13 @@ class Number(Key):
     value: Any
     mistakes: Mistakes = field(default_factory=dict)
 
+    @property
+    def is_count(self) -> bool:
+        return isinstance(np.ravel(self.value)[0], Integral)
+
     def read(self, answer: Any) -> Vector:
-        numbers, wanted = as_vector(answer, np.size(self.value)), np.size(self.value)
+        wanted = np.size(self.value)
+        numbers = as_vector(answer, wanted)
         if numbers.size != wanted:
             raise FormError(
                 f"The shape is the problem: this asks for {how_many(wanted)}, "
@@ -44,8 +49,7 @@ class Number(Key):
 
         by_distance = sorted(wrong, key=lambda mistake: np.abs(answer - wrong[mistake]).max())
         fitting = [m for m in by_distance if _agrees(answer, wrong[m], [right])]
-        is_count = isinstance(np.ravel(self.value)[0], Integral)
-        if not is_count and _agrees(answer, right, list(wrong.values())):
+        if not self.is_count and _agrees(answer, right, list(wrong.values())):
             if not fitting:
                 return Judgement("right")
             raise FormError(
@@ -54,7 +58,7 @@ class Number(Key):
             )
         if fitting:
             return Judgement.diagnosed(fitting[0])
-        return Judgement("wrong", "" if is_count else self._clue(answer, right))
+        return Judgement("wrong", "" if self.is_count else self._clue(answer, right))
 
     def _clue(self, answer: Vector, right: Vector) -> str:
         if (_rounds_to(answer, right, digits=1) | _within(answer, right, EXACT)).all():

@@ -15,6 +15,7 @@ from numpy.random import Generator
 from scipy import stats
 
 from course.fingerprint import fingerprint
+from course.keys.residuals import leverages
 from helpers.style import BAND, DATA, FIT, GROUPS, GUIDE, RESIDUAL, STYLE, TRUTH
 
 Drawing = Callable[[Axes, Generator], None]
@@ -183,7 +184,7 @@ def two_bands(ax: Axes, rng: Generator) -> None:
     y = 5 + x + rng.normal(0, 2, x.size)
     fitted = _fitted(x, y)
     margin = stats.t.ppf(0.975, x.size - 2) * (y - fitted).std(ddof=2)
-    leverage = (1 + (x - x.mean()) ** 2 / x.var()) / x.size
+    leverage = leverages(x)
     for text, half in [("A", margin * np.sqrt(leverage)), ("B", margin * np.sqrt(1 + leverage))]:
         ax.fill_between(x, fitted - half, fitted + half, color=BAND, alpha=0.3, linewidth=0)
         edge = x[-1], fitted[-1] - 0.7 * half[-1]

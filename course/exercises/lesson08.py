@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course.answers import Choice, Function, Key, Names, Number, mistakes
-from course.keys.adjusted import adjust, adjustment_key, nested_f_key, regress
+from course.keys.adjusted import adjust, adjustment_key, divisor_slips, nested_f_key, regress
 from course.samples import INGREDIENTS, laboratory
 
 from .registry import exercise
@@ -18,10 +18,7 @@ def _with_ash_recorded(mixes: pd.DataFrame) -> pd.DataFrame:
 def _adjustment(r_squared: float, n: int, k: int) -> Number:
     key = adjustment_key(r_squared, n, k)
     slips = {
-        mistakes.N_MINUS_2_WITH_SEVERAL: adjust(r_squared, n, 1),
-        "That divides by n − k. The intercept costs a degree of freedom too.": (
-            adjust(r_squared, n, k - 1)
-        ),
+        **divisor_slips(r_squared, n, k),
         "That enlarges the explained share. The penalty applies to the unexplained one.": (
             adjust(1 - r_squared, n, k)
         ),

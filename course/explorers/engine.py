@@ -67,9 +67,8 @@ class Explorer:
     def _axes_state(self) -> list[Any]:
         return [
             (ax.viewLim.bounds, ax.get_xlabel(), ax.get_ylabel(), ax.get_title("left"))
-            + tuple((axis.get_major_locator(), axis.get_major_formatter()) for axis in both)
+            + tuple((a.get_major_locator(), a.get_major_formatter()) for a in (ax.xaxis, ax.yaxis))
             for ax in self.figure.axes
-            for both in [(ax.xaxis, ax.yaxis)]
         ]
 
     def _png(self) -> str:

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 import helpers as h
 from course.keys.line import least_squares as best_line
+from course.samples import children
 
 from .registry import explorer
 from .scene import Scene, slider
@@ -14,8 +15,7 @@ from .shapes import segments
 
 @explorer
 def least_squares(figure: Figure) -> Scene:
-    galton = h.load("galton")
-    sons = galton[galton["sex"] == "M"].sort_values("father", kind="stable")
+    sons = children("M").sort_values("father", kind="stable")
     sons = sons.iloc[[3, 27, 59, 139, 229, 329, 414, 439, 456]]
     x, y = sons["father"].to_numpy(), sons["height"].to_numpy()
     left, right = figure.subplots(1, 2)

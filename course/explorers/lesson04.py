@@ -10,6 +10,7 @@ import helpers as h
 from course.keys.line import least_squares
 from course.keys.residuals import cooks_distances, leverages, standardized_residuals
 from course.keys.uncertainty import line_residuals
+from course.samples import children
 
 from .registry import explorer
 from .scene import Scene, checkbox, choice, slider
@@ -110,11 +111,11 @@ def leverage(figure: Figure) -> Scene:
 
 @explorer
 def lineup(figure: Figure) -> Scene:
-    galton, cars, engel = map(h.load, ["galton", "cars", "engel"])
+    cars, engel = h.load("cars"), h.load("engel")
     tables = {
         "Cars": cars[["horsepower", "mpg"]].to_numpy(float),
         "Households": engel[["income", "foodexp"]].to_numpy(float),
-        "Sons": galton.loc[galton["sex"] == "M", ["father", "height"]].to_numpy(float),
+        "Sons": children("M")[["father", "height"]].to_numpy(float),
     }
     figure.set_size_inches(8, 4.2)
     figure.supxlabel("Fitted value", size=10)

@@ -14,6 +14,7 @@ import helpers as h
 from course.answers.numbers import Vector
 from course.keys.intervals import mean_variance_factor, residual_sd
 from course.keys.line import least_squares
+from course.samples import children
 
 from .registry import explorer
 from .scene import Scene, choice, slider
@@ -58,8 +59,7 @@ class _Bands:
 
 @explorer
 def two_bands(figure: Figure) -> Scene:
-    galton = h.load("galton")
-    sons = galton.loc[galton["sex"] == "M", ["father", "height"]].to_numpy()
+    sons = children("M")[["father", "height"]].to_numpy()
     fathers, heights = np.random.default_rng(15).permutation(sons).T
     figure.set_size_inches(7.2, 4)
     ax = figure.subplots()

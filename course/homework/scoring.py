@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -113,8 +112,7 @@ def _rule_on_number(
 ) -> _Ruling:
     ruling = _from_judgement(key.judge(answers[question.id].value))
     given, right = _numbers(answers[question.id]), as_vector(key.value)
-    is_count = isinstance(np.ravel(key.value)[0], Integral)
-    if ruling.outcome == "right" or given.shape != right.shape or is_count:
+    if ruling.outcome == "right" or given.shape != right.shape or key.is_count:
         return ruling
     # The student is never asked for more digits, so fair rounding gets the benefit of the doubt.
     ambiguous = any(_is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())

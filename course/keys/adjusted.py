@@ -34,6 +34,16 @@ def adjustment_key(r_squared: float, n: int, k: int) -> Number:
     )
 
 
+def divisor_slips(r_squared: float, n: int, k: int) -> dict[Diagnosis, float]:
+    """Adjusted R² with each wrong count of the degrees of freedom, for k above 2."""
+    return {
+        mistakes.N_MINUS_2_WITH_SEVERAL: adjust(r_squared, n, 1),
+        "That divides by n − k. The intercept costs a degree of freedom too.": (
+            adjust(r_squared, n, k - 1)
+        ),
+    }
+
+
 def adjusted_r_squared_key(predictors: ArrayLike, y: ArrayLike) -> Number:
     """Adjusted R² of y on the columns of `predictors`."""
     model = regress(predictors, y)

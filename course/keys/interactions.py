@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from course.answers import Number, mistakes
 
+from .adjusted import regress
 from .line import least_squares
 
 
@@ -29,8 +30,7 @@ def group_slope_key(
 def slope_at_key(x1: ArrayLike, x2: ArrayLike, y: ArrayLike, at: float) -> Number:
     """The slope of x1 where x2 equals `at`, in `y ~ x1 * x2`: β̂₁ + β̂₃ · at."""
     x1, x2, y = (np.asarray(column, float) for column in (x1, x2, y))
-    columns = np.column_stack([np.ones_like(y), x1, x2, x1 * x2])
-    _, b1, b2, b3 = np.linalg.lstsq(columns, y, rcond=None)[0]
+    _, b1, b2, b3 = regress(np.column_stack([x1, x2, x1 * x2]), y).params
     return Number(
         b1 + b3 * at,
         {

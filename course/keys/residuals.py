@@ -6,13 +6,13 @@ from numpy.typing import ArrayLike
 from course.answers import Number, mistakes
 from course.answers.numbers import Vector
 
+from .intervals import mean_variance_factor, residual_sd
 from .uncertainty import error_variance, line_residuals, slope_error, squared_deviations
 
 
 def leverages(x: ArrayLike) -> Vector:
     """h = 1/n + (x − x̄)² / Sxx."""
-    x = np.asarray(x, float)
-    return 1 / x.size + (x - x.mean()) ** 2 / squared_deviations(x)
+    return mean_variance_factor(x, at=x)
 
 
 def standardized_residuals(x: ArrayLike, y: ArrayLike) -> Vector:
@@ -43,7 +43,7 @@ def leverage_key(x: ArrayLike, row: int) -> Number:
 def standardized_key(x: ArrayLike, y: ArrayLike, row: int) -> Number:
     """The standardized residual of one row."""
     z, e = standardized_residuals(x, y)[row], line_residuals(x, y)[row]
-    s = np.sqrt(error_variance(x, y))
+    s = residual_sd(x, y)
     return Number(
         z,
         {

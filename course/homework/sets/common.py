@@ -8,6 +8,7 @@ from scipy import stats
 
 from course.answers import Choice
 from course.answers.key import Diagnosis
+from course.keys.adjusted import regress
 
 from ..tasks import Variant
 
@@ -31,8 +32,7 @@ def either(is_a: bool, why_not: Diagnosis, **never: Diagnosis) -> Choice:
 
 def ss_residual(v: Variant, *predictors: ArrayLike) -> float:
     """SS_res of the variant's y on an intercept and these columns, or blocks of columns."""
-    design = np.column_stack([np.ones(v["n"]), *predictors])
-    return float(((v.y - design @ np.linalg.lstsq(design, v.y)[0]) ** 2).sum())
+    return float(regress(np.column_stack(predictors), v.y).ssr)
 
 
 def f_for_adding(v: Variant, kept: ArrayLike, added: ArrayLike) -> float:

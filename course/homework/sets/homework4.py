@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course.answers import Key, Number, mistakes
-from course.keys.adjusted import adjust, adjustment_key, nested_f_key
+from course.keys.adjusted import adjust, adjustment_key, divisor_slips, nested_f_key
 from course.keys.line import least_squares
 from course.keys.multiple import (
     effect_per_sd_key,
@@ -76,13 +76,7 @@ def _r_squared_key(v: Variant) -> Number:
 def _adjusted_key(v: Variant) -> Number:
     r_squared, n = _r_squared(v), v["n"]
     key = adjustment_key(r_squared, n, K)
-    slips = {
-        mistakes.N_MINUS_2_WITH_SEVERAL: adjust(r_squared, n, 1),
-        "That divides by n − k. The intercept costs a degree of freedom too.": (
-            adjust(r_squared, n, K - 1)
-        ),
-    }
-    return Number(key.value, {**key.mistakes, **slips})
+    return Number(key.value, {**key.mistakes, **divisor_slips(r_squared, n, K)})
 
 
 def _lottery_f(v: Variant) -> float:
