@@ -25,16 +25,19 @@ def plot_residuals(
         note(
             f"{exact:,} row(s) have leverage 1, as one alone in its level does, and are not drawn."
         )
+    drawn: Axes | np.ndarray
     if kind is None and ax is None:
-        grid = plt.subplots(2, 2, figsize=(8.4, 6.2), layout="constrained")[1]
-        for panel, draw in zip(grid.flat, panels.values()):
-            draw(panel, table)
-            panel.locator_params(axis="x", nbins=5)
-        return grid
-    if (kind := kind or "fitted") not in panels:
+        drawn = plt.subplots(2, 2, figsize=(8.4, 6.2), layout="constrained")[1]
+        kinds = list(panels)
+    elif (kind := kind or "fitted") in panels:
+        drawn, kinds = axes(ax), [kind]
+    else:
         raise RegressionError(f"There is no '{kind}' plot. {suggestion(kind, panels)}")
-    panels[kind](ax := axes(ax), table)
-    return ax
+    for panel, name in zip(np.asarray(drawn).flat, kinds):
+        panels[name](panel, table)
+        if panel.get_xscale() == "linear":  # a log axis has no such setting
+            panel.locator_params(axis="x", nbins=5)
+    return drawn
 
 
 def _fitted(ax: Axes, table: pd.DataFrame) -> None:
