@@ -18,8 +18,10 @@ dependencies:
   - patsy>=1
   - platformdirs>=4
   - pytest-xdist
-  - scipy>=1.13
+  - scikit-learn>=1.6
+  - scipy>=1.14
   - statsmodels>=0.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:

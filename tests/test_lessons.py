@@ -62,11 +62,11 @@ def test_figures_have_fingerprints_and_no_widget_view_or_warning_is_stored(path)
 def test_lesson_has_the_form_of_the_course(lesson):
     lesson_cells = cells(LESSONS[lesson])
     assert lesson_cells[0].source.startswith(f"# {lesson}. ")
-    if lesson + 1 in LESSONS:
+    if lesson < 14:
         assert LESSONS[lesson + 1].name in lesson_cells[-1].source
-    if 1 <= lesson <= 12:
+    if lesson not in (0, 13, 14):
         assert len(lesson_exercises(lesson)) >= 10
-    if 1 <= lesson <= 13:
+    if lesson not in (0, 14):
         assert any(cell.source == f"flashcards({lesson})" for cell in lesson_cells)
     for before, cell, after in zip(lesson_cells, lesson_cells[1:], lesson_cells[2:]):
         if cell.cell_type == "code" and cell.source.startswith("explore("):
@@ -77,7 +77,7 @@ def test_lesson_has_the_form_of_the_course(lesson):
 
 
 @each_lesson
-def test_exercises_are_numbered_in_order_and_blank(lesson):
+def test_exercises_are_numbered_without_gaps_and_blank(lesson):
     lesson_cells, labels = cells(LESSONS[lesson]), []
     for question, cell in zip(lesson_cells, lesson_cells[1:]):
         if cell.cell_type == "code" and (call := CHECK.search(cell.source)):
@@ -90,7 +90,8 @@ def test_exercises_are_numbered_in_order_and_blank(lesson):
                 listed := re.findall(r"\*\*(\w)\.\*\*", question.source)
             ):
                 assert listed == key.options
-    assert labels == [f"{lesson}.{number}" for number in range(1, len(labels) + 1)]
+    # A number keeps its question, so a newer exercise may stand above an older one.
+    assert sorted(labels) == sorted(f"{lesson}.{number + 1}" for number in range(len(labels)))
     assert set(labels) == set(lesson_exercises(lesson))
 
 

@@ -1,4 +1,4 @@
-"""The cards, as read from deck.toml."""
+"""The cards, as read from a file for each lesson."""
 
 import tomllib
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course.lessons import lesson_paths, lesson_title
 
-DECK = Path(__file__).with_name("deck.toml")
+FACTS = Path(__file__).with_name("facts.toml")
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Card:
 @cache
 def load_deck() -> tuple[Card, ...]:
     """Every card, in the order of the lessons."""
-    entries = tomllib.loads(DECK.read_text(encoding="utf-8"))["card"]
+    files = sorted(Path(__file__).with_name("lessons").glob("*.toml"))
+    entries = [card for file in files for card in tomllib.loads(file.read_text("utf-8"))["card"]]
     return tuple(
         Card(**entry | {side: entry[side].strip() for side in ("question", "answer")})
         for entry in entries

@@ -10,10 +10,10 @@ import statsmodels.api as sm
 from matplotlib.figure import Figure
 
 from course.answers.mistakes import CLASSIC
-from course.cards.deck import DECK, by_lesson, load_deck
+from course.cards.deck import FACTS, by_lesson, load_deck
 from course.cards.markup import displayed
 from course.cards.pictures import DRAWINGS, SEED
-from course.lessons import NOTEBOOKS
+from course.lessons import NOTEBOOKS, lesson_paths
 
 CARDS = load_deck()
 
@@ -23,11 +23,11 @@ def test_cards_are_many_distinct_and_in_order():
     assert len({card.id for card in CARDS}) == len({card.question for card in CARDS}) == len(CARDS)
     assert all(re.fullmatch(r"[a-z0-9-]+", card.id) and card.answer for card in CARDS)
     assert [card.lesson for card in CARDS] == sorted(card.lesson for card in CARDS)
-    assert list(by_lesson()) == list(range(1, 14))
+    assert set(by_lesson()) == set(lesson_paths()) - {0, 14}
 
 
 def test_every_fact_has_a_card():
-    facts = set(map(int, tomllib.loads(DECK.read_text(encoding="utf-8"))["facts"]))
+    facts = set(map(int, tomllib.loads(FACTS.read_text(encoding="utf-8"))["facts"]))
     assert {card.fact for card in CARDS if card.fact} == facts == set(range(1, 44))
 
 
