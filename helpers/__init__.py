@@ -5,8 +5,7 @@ from typing import Any
 
 # Each name and the file that defines it. A file is imported when one of its names is first used.
 _HOMES = {
-    "datasets": ["load", "data_file"],
-    "reading": ["read_table"],
+    "data": ["load", "data_file", "read_table"],
     "fitting": ["fit"],
     "tables": [
         "coefficients",

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpers as h
-from helpers import files, layout
-from helpers.datasets import DATA
+from helpers._reading import files, layout
+from helpers.data import DATA
 
 pytestmark = pytest.mark.filterwarnings("error")
 NAN = np.nan

@@ -219,6 +219,6 @@ def test_where_there_is_no_fork_a_stock_kernel_is_used(tmp_path):
 
 
 def test_the_data_sets_are_all_shown_to_confined_code():
-    from helpers.datasets import DATA
+    from helpers.data import DATA
 
     assert set(confine.DATA_SETS.split()) == {path.stem for path in Path(DATA).glob("*.csv")}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from helpers.files import WORKBOOKS, open_table
+from helpers._reading.files import WORKBOOKS, open_table
 
 MAX_SHEET_MB = 20
 

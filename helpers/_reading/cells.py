@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .errors import RegressionError, note
+from ..errors import RegressionError, note
 
 NO_LABEL = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL"]
 NO_NUMBER = [

@@ -6,8 +6,8 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 
+from ..errors import RegressionError, listing, note
 from .cells import NO_NUMBER, where
-from .errors import RegressionError, listing, note
 from .files import Source
 
 SAMPLE = 500  # rows from which the layout is worked out

@@ -14,8 +14,8 @@ from typing import IO, Any
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
+from ..errors import RegressionError, listing, suggestion
 from .cells import clean
-from .errors import RegressionError, listing, suggestion
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MOST_TEXT_MB, MOST_WORKBOOK_MB = 1000, 50

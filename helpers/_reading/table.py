@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from ..errors import RegressionError, note
 from .cells import CODE, NO_NUMBER, decimal_mark, interpret
-from .errors import RegressionError, note
 from .files import Source, open_table
 from .layout import named, names_and_sample, refuse_bare_totals, refuse_labelled_totals
 

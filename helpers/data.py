@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from ._reading.table import read_table as read_table
 from .errors import RegressionError, suggestion
 
 # An installed copy carries the data inside the package; a checkout keeps it alongside.
 _PACKAGE = Path(__file__).parent
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent / "data"
 
 # The levels of each ordinal column, lowest first.
 ORDINAL = {

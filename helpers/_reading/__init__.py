@@ -1,0 +1,1 @@
+"""How `read_table` gets from a user's file to a DataFrame."""
