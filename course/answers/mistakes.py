@@ -142,7 +142,8 @@ S_SQUARED_FOR_S = Mistake(
 ONE_TAIL_QUANTILE = Mistake(
     "Used t(0.95) for a 95% interval",
     2,
-    "That puts all of the misses in one tail. A two-sided interval leaves half of them in each.",
+    "That quantile leaves the whole miss rate in each tail, so the interval misses twice as often "
+    "as it should. For 95%, leave 2.5% in each tail.",
 )
 LEFT_ON_LOG_SCALE = Mistake(
     "Left the answer on the log scale",
