@@ -45,7 +45,7 @@ def fill_grades(
     else:
         column, maxima = _moodle_column(layout, title)
 
-    filled, kept, replaced, scales = 0, [], [], set()
+    filled, kept, replaced, scales = [], [], [], set()
     for student_id, row in rows.items():
         score, present = scores[student_id], layout.cell(row, column)
         if score is None or present.upper() == "EX":
@@ -57,11 +57,19 @@ def fill_grades(
         sheet.put(row, column, text.replace(".", ",") if "," in maxima[row] else text)
         if present and not _is_grade(present, text):
             replaced.append(f"{student_id} ({present}, now {text})")
-        filled += 1
+        filled.append(row)
 
-    notes = [
-        f"Filled in {filled} of {len(scores)} grades under {sheet.rows()[layout.header][column]!r}."
-    ]
+    heading = sheet.rows()[layout.header][column]
+    notes = [f"Filled in {len(filled)} of {len(scores)} grades under {heading!r}."]
+    if lms == "canvas":
+        # Canvas takes every cell that differs from its own as a change, a blank included.
+        identity = range(list(map(plain_title, layout.titles)).index("section") + 1)
+        possible = [
+            at
+            for at in range(len(layout.rows))
+            if plain_title(layout.cell(at, 0)) == "pointspossible"
+        ]
+        sheet.keep([layout.header, *possible, *filled], [*identity, column])
     if None in scores.values():
         notes.append("A student gets a grade only when every question has a mark.")
     if replaced:
@@ -71,7 +79,7 @@ def fill_grades(
     for maximum in scales - {room.out_of}:
         notes.append(f"Scores out of {room.out_of:g} were scaled to the file's {maximum:g}.")
     if kept:
-        notes.append(f"Left as they were in the file: {', '.join(kept)}.")
+        notes.append(f"Left as they are: {', '.join(kept)}.")
     if absent := [id for id, score in scores.items() if score is not None and id not in rows]:
         notes.append(f"Marked, but with no row in the file: {', '.join(absent)}.")
     return sheet.to_bytes(), notes

@@ -45,6 +45,12 @@ class Sheet:
         quoted = any(mark in text for mark in (self.delimiter, '"', "\n"))
         cells[column] = '"' + text.replace('"', '""') + '"' if quoted else text
 
+    def keep(self, rows: Sequence[int], columns: Sequence[int]) -> None:
+        """Drop every other row and column."""
+        padded = [self.raw[row] + [""] * max(columns) for row in rows]
+        self.raw = [[cells[column] for column in columns] for cells in padded]
+        self.endings = [self.endings[rows[0]]] * len(rows)
+
     def to_bytes(self) -> bytes:
         lines = (self.delimiter.join(row) + end for row, end in zip(self.raw, self.endings))
         return (self.byte_order_mark + "".join(lines)).encode(self.encoding)

@@ -81,7 +81,8 @@ def test_from_roster_to_canvas_file(page, tmp_path, monkeypatch):
     assert "Give the units." in Path("hw1/feedback/007.html").read_text("utf-8")
     course(*step("mark"))
     course(*step("export"))
-    assert Path("upload.csv").read_text() == CANVAS.format("20.5", "22")
+    graded = CANVAS.format("20.5", "22").splitlines()[:-1]
+    assert Path("upload.csv").read_text().splitlines() == graded
     page.goto(Path("hw1/feedback/007.html").resolve().as_uri())
     expect(page.locator("body")).to_contain_text("20.5 out of 22")
     expect(page.locator(".written")).to_have_text(WORDS)

@@ -77,9 +77,14 @@ def test_a_canvas_zip_goes_by_account_and_by_the_order_of_uploads(canvas):
     assert [case["student_id"] for case in canvas.cases().values()] == ["009"]
 
 
-def test_canvas_export_fills_one_column_and_changes_no_other_byte(canvas):
+def test_canvas_export_holds_no_other_assignment_and_no_student_without_a_grade(canvas):
     filled, printed = export(canvas, "--canvas", CANVAS.format("", "3.00"))
-    assert filled == CANVAS.format("18.5", "20.5")
+    assert filled == (
+        "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Homework 1 (8)\r\n"
+        "    Points Possible,,,,,22.00\r\n"
+        '"Öne, Student",101,007,one,"A",18.5\r\n'
+        '"Two, Student",102,008,two,A,20.5\r\n'
+    )
     assert "Filled in 2 of 6" in printed and "010 (EX), 012 (9.00)" in printed
 
 
@@ -97,7 +102,7 @@ def test_a_canvas_column_is_never_guessed(canvas):
     assert filled is None and "--column" in printed and "Quiz (8)" in printed
     assert export(canvas, "--canvas", blank, "--column", "quiz")[0] == text.format("", "", "18.5")
     added = export(canvas, "--canvas", blank, "--column", "Lines, part 1")[0]
-    assert added == text.format(',"Lines, part 1"', ",22", ",18.5")
+    assert added == 'Student,ID,Section,"Lines, part 1"\nPoints Possible,,,22\nOne,101,A,18.5\n'
 
 
 def test_moodle_export_fills_the_grade_and_changes_no_other_byte(moodle):
