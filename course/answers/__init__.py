@@ -3,6 +3,7 @@
 from .functions import Function
 from .key import FormError, Judgement, Key, Mistake, is_blank
 from .numbers import Number
+from .rounding import Rounding
 from .words import Choice, Names
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "Mistake",
     "Names",
     "Number",
+    "Rounding",
     "is_blank",
 ]

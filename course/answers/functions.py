@@ -1,15 +1,23 @@
 """Answers that are a small function, judged by what it returns."""
 
 import copy
+import dis
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from .forms import as_vector, how_many
 from .key import Diagnosis, FormError, Judgement, Key, is_blank
-from .numbers import Vector, as_vector, how_many
+from .rounding import Vector
+
+NOT_ON_EVERY_EXAMPLE = (
+    "It does not give the right result on every example. Try it on numbers small enough to work "
+    "by hand."
+)
 
 
 @dataclass
@@ -19,6 +27,19 @@ class Function(Key):
     value: Callable[..., Any]
     cases: Sequence[tuple[Any, ...]]
     mistakes: Mapping[Diagnosis, Callable[..., Any]] = field(default_factory=dict)
+
+    def judge(self, answer: Any) -> Judgement:
+        judgement = super().judge(answer)
+        if judgement.outcome in ("wrong", "form") and (names := outside_names(answer)):
+            listed = " and ".join(f"`{name}`" for name in names)
+            outside = (
+                f"Your function uses {listed} from the cells above, which will not change with "
+                "its arguments. Work out what it needs inside the function."
+            )
+            if judgement.outcome == "wrong":
+                return Judgement.diagnosed(outside)
+            return Judgement("form", f"{judgement.message} {outside}")
+        return judgement
 
     def read(self, answer: Any) -> list[Vector] | None:
         if not callable(answer):
@@ -43,9 +64,8 @@ class Function(Key):
             return Judgement("blank")
         if all(self._agreements(answer, self.value)):
             return Judgement("right")
-        for mistake, function in self.mistakes.items():
-            if all(self._agreements(answer, function)):
-                return Judgement.diagnosed(mistake)
+        if slips := [m for m, f in self.mistakes.items() if all(self._agreements(answer, f))]:
+            return Judgement.diagnosed(*slips)
         wanted = np.size(self.value(*self.cases[0]))
         if answer[0].size != wanted:
             raise FormError(
@@ -56,11 +76,7 @@ class Function(Key):
             return Judgement(
                 "wrong", "That is close. If your function rounds, let it return all the digits."
             )
-        return Judgement(
-            "wrong",
-            "It does not give the right result on every example. Check that it uses only its "
-            "arguments, and try it on numbers small enough to work by hand.",
-        )
+        return Judgement("wrong", NOT_ON_EVERY_EXAMPLE)
 
     def _agreements(
         self, results: list[Vector], function: Callable[..., Any], slack: float = 1e-6
@@ -70,3 +86,21 @@ class Function(Key):
             got.shape == want.shape and np.allclose(got, want, rtol=slack, atol=slack / 1000)
             for got, want in zip(results, expected)
         ]
+
+
+def outside_names(function: Any) -> list[str]:
+    """The notebook's variables that a function reads, other than modules and functions."""
+    if not hasattr(function, "__code__"):
+        return []
+    variables = {
+        name
+        for name, value in function.__globals__.items()
+        if not callable(value) and not isinstance(value, ModuleType)
+    }
+    return sorted(_globals_read(function.__code__) & variables)
+
+
+def _globals_read(code: CodeType) -> set[str]:
+    own = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    inner = [_globals_read(part) for part in code.co_consts if isinstance(part, CodeType)]
+    return own.union(*inner)

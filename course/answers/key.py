@@ -37,8 +37,10 @@ class Judgement:
     mistake: Diagnosis | None = None
 
     @classmethod
-    def diagnosed(cls, mistake: Diagnosis) -> "Judgement":
-        return cls("mistake", str(mistake), mistake)
+    def diagnosed(cls, mistake: Diagnosis, *alike: Diagnosis) -> "Judgement":
+        """The mistake, and any others that lead to the same answer."""
+        also = [f"Another slip gives the same answer. {other}" for other in alike]
+        return cls("mistake", " ".join([str(mistake), *also]), mistake)
 
 
 class Key(ABC):
@@ -51,6 +53,10 @@ class Key(ABC):
     def read(self, answer: Any) -> Any:
         """The answer in a plain form, or a `FormError`. It says nothing of being right."""
 
+    def interpret(self, answer: Any) -> Any:
+        """Like `read`, but free to look at the key to settle what the student meant."""
+        return self.read(answer)
+
     @abstractmethod
     def compare(self, answer: Any) -> Judgement:
         """Judge an answer that `read` has returned."""
@@ -60,7 +66,7 @@ class Key(ABC):
         if is_blank(answer):
             return Judgement("blank")
         try:
-            return self.compare(self.read(answer))
+            return self.compare(self.interpret(answer))
         except FormError as problem:
             return Judgement("form", str(problem))
 

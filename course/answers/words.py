@@ -18,7 +18,7 @@ class Choice(Key):
         self.options = sorted([value, *wrong])
 
     def read(self, answer: Any) -> str:
-        letters = [word.strip("().") for word in _words(answer)]
+        letters = [word.removeprefix("option").strip("(). *") for word in _words(answer)]
         if len(letters) != 1 or letters[0] not in self.options:
             raise FormError(
                 f"Answer with one letter from {self.options[0]} to {self.options[-1]}, in quotes."
@@ -42,7 +42,7 @@ class Names(Key):
     def read(self, answer: Any) -> list[str]:
         names = _words(answer)
         if len(names) == 1 and {len(name) for name in _words(self.value)} == {1}:
-            names = re.findall(r"\w", names[0].replace(" and ", ""))  # letters run together: "BAC"
+            names = re.findall(r"\w", names[0])  # letters run together: "BAC"
         if not names:
             raise FormError("Answer with a name in quotes, or with a list of names.")
         if isinstance(self.value, str) and len(names) > 1:
@@ -68,5 +68,5 @@ def _words(answer: Any) -> list[str]:
     parts = np.ravel(np.asarray(answer, dtype=object))
     if not all(isinstance(part, str) for part in parts):
         return []
-    words = (word.strip().lower() for part in parts for word in re.split("[,+]", part))
+    words = (word.strip().lower() for part in parts for word in re.split("[,+;]| and ", part))
     return [word for word in words if word]

@@ -6,7 +6,7 @@ from scipy import stats
 
 from course.answers import Number, mistakes
 from course.answers.key import Diagnosis
-from course.answers.numbers import ROUNDED_ON_THE_WAY, Vector
+from course.answers.rounding import Rounding, Vector
 
 from .line import least_squares
 from .uncertainty import error_variance, squared_deviations
@@ -97,13 +97,6 @@ def _interval(
 
 
 def _without_near_misses(value: Vector, slips: dict[Diagnosis, Vector]) -> Number:
-    # In a large sample some slips move the ends by less than rounding does. Listing them
-    # would make a right, rounded answer look ambiguous.
-    return Number(
-        value,
-        {
-            slip: ends
-            for slip, ends in slips.items()
-            if not np.allclose(ends, value, rtol=2 * ROUNDED_ON_THE_WAY, atol=0)
-        },
-    )
+    # In a large sample some slips, such as 1.96 for t, move the ends by less than rounding does.
+    is_close = Rounding(interval=True).is_close
+    return Number(value, {slip: ends for slip, ends in slips.items() if not is_close(ends, value)})

@@ -12,6 +12,7 @@ from course.answers import Choice, Function, Names, Number
 from course.answers.mistakes import CLASSIC
 from course.exercises import lesson_exercises
 
+OFFSET = 1
 SLOPE = Number(0.447748, {"swapped": 0.342, "correlation": 0.391317})
 PAIR = Number((65.7217, 75.2714), {"mean": (70.146, 70.847), "one tail": (66.49, 74.50)})
 
@@ -19,7 +20,8 @@ PAIR = Number((65.7217, 75.2714), {"mean": (70.146, 70.847), "one tail": (66.49,
 @pytest.mark.parametrize(
     "answer",
     [0.447748, np.float32(0.447748), 0.448, 0.45, "0.448", [0.4477], pd.Series([0.4477], ["x"])]
-    + [np.array([[0.4477]]), pd.DataFrame({"slope": [0.4477]})],
+    + [np.array([[0.4477]]), pd.DataFrame({"slope": [0.4477]}), {"slope": 0.448}]
+    + ["44.8%", "b = 0.448 inches", pd.DataFrame({"fit": [0.448], "lower": [0], "upper": [1]})],
     ids=repr,
 )
 def test_one_number_in_any_form(answer):
@@ -27,7 +29,9 @@ def test_one_number_in_any_form(answer):
 
 
 @pytest.mark.parametrize(
-    "answer", [(65.7, 75.3), [65.72, 75.27], pd.DataFrame({"lower": [65.72], "upper": [75.27]})]
+    "answer",
+    [(65.7, 75.3), [65.72, 75.27], {"upper": 75.27, "lower": 65.72}, "70.50 ± 4.78"]
+    + ["65.7 to 75.3 inches", pd.DataFrame({"fit": [70.5], "lower": [65.72], "upper": [75.27]})],
 )
 def test_a_pair_in_any_form(answer):
     assert PAIR.judge(answer).outcome == "right"
@@ -41,7 +45,7 @@ def test_a_pair_in_any_form(answer):
         (SLOPE, [0.448, 38.3], "form", "shape"),
         (SLOPE, 44.8, "form", "percentage"),
         (SLOPE, -0.448, "wrong", "sign"),
-        (SLOPE, 0.446, "wrong", "close"),
+        (SLOPE, 0.445, "wrong", "close"),
         (SLOPE, 0, "wrong", ""),
         (SLOPE, np.nan, "form", "nan"),
         (SLOPE, pd.Series([1.0]).mean, "form", "Call it"),
@@ -51,7 +55,26 @@ def test_a_pair_in_any_form(answer):
         (PAIR, (66, 75), "form", "rounding"),
         (PAIR, 65.72, "form", "shape"),
         (PAIR, (..., ...), "blank", ""),
-        (Number(2.4243, {"n - 1": 2.4217}), 2.42, "form", "more digits"),
+        (Number(2.4243, {"n - 1": 2.4217}), 2.42, "right", ""),
+        (Number(0.0637, {"n - 1": 0.0642}), 0.064, "form", "more digits"),
+        (Number(2.0, {"this": 3.0, "that": 3.0}), 3, "mistake", "same answer. that"),
+        (Number(463.0), 464, "wrong", ""),
+        (Number(5.0, {"slip": 5.4}, within=0.3), 5.25, "right", ""),
+        (Number(5.0, {"slip": 5.4}, within=0.3), 5.4, "mistake", "slip"),
+        (Number(5.0, {"slip": 6.0}, within=0.3), 5.8, "mistake", "slip"),
+        (Number(5.0, within=0.3), 5.31, "wrong", ""),
+        (Number((0.45, 38.3), interval=False), (0.55, 38.3), "wrong", "second number is right"),
+        (PAIR, (60.72, 70.27), "wrong", "width is right"),
+        (PAIR, (65.5, 75.5), "wrong", "too wide"),
+        (Number((70.958, 71.826)), (70.88, 71.91), "wrong", "too wide"),
+        (SLOPE, pd.Series([38.3, 0.448], ["Intercept", "x"]), "form", '.loc["Intercept"]'),
+        (SLOPE, pd.Series([True, False]), "form", ".sum()"),
+        (SLOPE, pd.DataFrame({"a": ["x", "y"]}), "form", "len(table)"),
+        (SLOPE, (0, 448), "form", "comma"),
+        (SLOPE, "0,448", "form", "commas"),
+        (SLOPE, "< 0.448", "form", "numbers alone"),
+        (SLOPE, "0.448%", "wrong", "hundred times"),
+        (Function(np.sum, [([1, 2],)]), lambda x: sum(x) + OFFSET, "mistake", "`OFFSET`"),
         (Number(2.4243, {"n - 1": 2.4217}), 2.424, "right", ""),
         (Number(2.4243, {"n - 1": 2.4217}), 2.422, "mistake", "n - 1"),
         (Number(2928, {"n": 2930}), 2928.0, "right", ""),
@@ -87,10 +110,11 @@ def test_rounding_is_accepted_and_a_real_difference_is_not(size, sign, digits, e
 
 
 @given(st.floats(0.01, 1e6), st.floats(1e-5, 1), st.integers(1, 12))
-def test_a_rounded_mistake_is_never_right(value, gap, digits):
+def test_a_rounded_mistake_is_right_only_if_the_value_rounds_to_it_too(value, gap, digits):
     slip = value * (1 + gap)
     answer = float(f"{slip:.{digits}g}")
-    assume(digits >= 3 and answer != pytest.approx(value, rel=1e-6))
+    roundings = [float(f"{value:.{kept}g}") for kept in range(2, 13)]
+    assume(digits >= 3 and answer not in roundings)
     assert Number(value, {"slip": slip}).judge(answer).outcome != "right"
 
 

@@ -2,14 +2,14 @@
 
 import ast
 import re
-import warnings
+from decimal import Decimal
+from numbers import Real
 
-import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
+from running import CHECK, exercises_in_context, run, run_lesson
 
-import course
 from course import check, solution
 from course.answers import Choice, Function, Number
 from course.authoring.audit import audit
@@ -21,7 +21,7 @@ each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids="lesson{:02d}".form
 each_notebook = pytest.mark.parametrize(
     "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: f"lesson{path.stem}"
 )
-CHECK = re.compile(r'^check\("([\d.]+)", .*\)\Z', re.MULTILINE)
+NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
 def cells(path):
@@ -96,31 +96,92 @@ def test_exercises_are_numbered_without_gaps_and_blank(lesson):
 
 
 @each_lesson
-def test_each_solution_is_accepted_in_its_lesson(lesson, monkeypatch):
-    monkeypatch.setattr(course, "explore", lambda name: None, raising=False)
-    monkeypatch.setattr(course, "flashcards", lambda lesson: None, raising=False)
-    monkeypatch.setattr(course, "setup", lambda: None, raising=False)
-    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
-    namespace, solved = {}, []
-    code = [cell.source for cell in cells(LESSONS[lesson]) if cell.cell_type == "code"]
-    while code and not CHECK.search(code[-1]):
-        code.pop()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)
-        for source in code:
-            if not (call := CHECK.search(source)):
-                exec(source, namespace)
+def test_each_solution_is_accepted_in_its_lesson(lesson):
+    for label, (source, namespace) in exercises_in_context(lesson).items():
+        # A copy, since each exercise must stand whether or not the earlier ones were done.
+        own = dict(namespace)
+        run(source, own)
+        run(solution(label), own)
+        verdict = eval(CHECK.search(source)[0], own)
+        assert verdict.status == "right", f"{label}: {verdict.message}"
+        spoilt = [name for name, value in namespace.items() if own[name] is not value]
+        assert not spoilt, f"{label} overwrites the lesson's {spoilt}"
+    assert set(exercises_in_context(lesson)) == set(lesson_exercises(lesson))
+
+
+@each_lesson
+def test_each_solution_explains_itself_with_true_values(lesson):
+    faults = []
+    for label, (_, namespace) in exercises_in_context(lesson).items():
+        code, own = solution(label), dict(namespace)
+        is_number = isinstance(lesson_exercises(lesson)[label].key(), Number)
+        if "#" not in code and (is_number or "def " in code):
+            faults.append(f"{label} has no comment")
+        for step in ast.parse(code).body:
+            run(ast.unparse(step), own)
+            if not isinstance(step, ast.Assign):
                 continue
-            # A copy, since each exercise must stand whether or not the earlier ones were done.
-            own = dict(namespace)
-            exec(source, own)
-            exec(solution(call[1]), own)
-            verdict = eval(call[0], own)
-            assert verdict.status == "right", f"{call[1]}: {verdict.message}"
-            spoilt = [name for name, value in namespace.items() if own[name] is not value]
-            assert not spoilt, f"{call[1]} overwrites the lesson's {spoilt}"
-            solved.append(call[1])
-    assert set(solved) == set(lesson_exercises(lesson))
+            value = eval(ast.unparse(step.targets[0]), own)
+            lines = code.splitlines()[step.lineno - 1 : step.end_lineno]
+            if shown := re.search(r"# = (.*)", "\n".join(lines)):
+                if not quotes(shown[1], value):
+                    faults.append(f"{label} shows {shown[1]} for {value}")
+            elif isinstance(value, Real) and not is_literal(step.value):
+                faults.append(f"{label}: add `# = {value:.4g}` after `{lines[-1]}`")
+    assert not faults, "\n".join(faults)
+
+
+def is_literal(node):
+    return isinstance(getattr(node, "operand", node), ast.Constant)
+
+
+def quotes(comment, value):
+    """Whether a comment opens with the value, rounded to the digits that it shows."""
+    if isinstance(value, str | bool | np.bool_) or np.asarray(value).dtype.kind not in "fiu":
+        return all(str(part) in comment for part in np.ravel(value))
+    values = np.ravel(value)
+    shown = NUMBER.findall(comment.replace("−", "-"))[: values.size]
+    return len(shown) == values.size and all(
+        abs(float(text) - number) <= 0.5001 * 10.0 ** last_place(text)
+        for text, number in zip((text.replace(",", "") for text in shown), values)
+    )
+
+
+def last_place(text):
+    """The power of ten of the last digit. 16500 may stand for 16497.8."""
+    number = Decimal(text)
+    if "." in text or "e" in text:
+        return number.as_tuple().exponent
+    return max(0, min(number.normalize().as_tuple().exponent, number.adjusted() - 2))
+
+
+@each_lesson
+def test_the_last_hint_of_a_numerical_exercise_gives_a_number(lesson):
+    without = [
+        label
+        for label, exercise in lesson_exercises(lesson).items()
+        if isinstance(exercise.key(), Number)
+        and not re.search(r"\d", re.sub(r"`[^`]*[a-z][^`]*`", "", exercise.hints[-1]))
+    ]
+    assert not without
+
+
+@each_lesson
+def test_only_an_interval_is_judged_as_one(lesson):
+    lesson_cells = cells(LESSONS[lesson])
+    for question, cell in zip(lesson_cells, lesson_cells[1:]):
+        if cell.cell_type == "code" and (call := CHECK.search(cell.source)):
+            key = lesson_exercises(lesson)[call[1]].key()
+            if isinstance(key, Number) and key.is_interval:
+                asked = re.search("interval|lower", question.source)
+                assert asked, f"{call[1]} is a pair. Give its Number `interval=False`."
+
+
+@pytest.mark.slow
+@each_lesson
+def test_every_cell_gives_the_same_output_when_it_is_run_again(lesson):
+    changed = [source for source, first, second in run_lesson(lesson).outputs if first != second]
+    assert not changed, "These cells change when run again:\n" + "\n\n".join(changed)
 
 
 @each_lesson
@@ -135,7 +196,7 @@ def test_each_mistake_is_diagnosed_without_giving_the_value_away(lesson):
             assert len(key.mistakes) == len(key.options) - 1, label
         for mistake, answer in key.mistakes.items():
             verdict = check(label, answer)
-            assert (verdict.status, verdict.message) == ("wrong", f"Not yet. {mistake}"), label
+            assert verdict.status == "wrong" and str(mistake) in verdict.message, label
         if isinstance(key, Number) and np.size(key.value) <= 2:
             said = " ".join(map(str, [*key.mistakes, *exercise.hints]))
             for value in np.ravel(key.value):
