@@ -19,8 +19,8 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from course.homework.problems import tasks
 from course.homework.records import differences, read_records
+from course.questions.plans import stock_plan
 
 from .timing import Row
 
@@ -34,9 +34,10 @@ COURSE = [sys.executable, "-m", "course", "homework"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]
 HIDDEN_TEST = """\
 ### BEGIN HIDDEN TESTS
-from course.homework.problems import problem
+from course.questions.plans import stock_plan
+from course.questions.problems import problem
 if "posed" not in dir():
-    posed = problem({homework}, "{code}", STUDENT_ID)
+    posed = problem(stock_plan({homework}), "{code}", STUDENT_ID)
 assert posed.questions[{place}].key.judge({variable}).outcome == "right"
 ### END HIDDEN TESTS"""
 
@@ -109,7 +110,7 @@ def _stock_nbgrader(root: Path) -> list[Seconds]:
 
 def _write_for_nbgrader(student: str, folder: Path) -> None:
     notebook = varied(HOMEWORK, CODE, student)
-    for place, task in enumerate(tasks(HOMEWORK)):
+    for place, task in enumerate(stock_plan(HOMEWORK).tasks):
         at = next(
             at for at, cell in enumerate(notebook.cells) if f'answer("{task.id}"' in cell.source
         )

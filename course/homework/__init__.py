@@ -8,12 +8,22 @@ if TYPE_CHECKING:
 
 
 def start(
-    homework: int, class_code: str, student_id: str, extra: Mapping[str, str] | None = None
+    homework: int,
+    class_code: str,
+    student_id: str,
+    extra: Mapping[str, str] | None = None,
+    *,
+    questions: Mapping[str, str] | None = None,
+    data: str = "",
 ) -> "Sheet":
-    """Begin a homework. `extra` names the form of each question that the instructor added."""
+    """Begin a homework. `extra` names the form of each question that the instructor wrote.
+
+    `questions` names those from the bank, if they are not the stock homework's, and `data` is the
+    instructor's own table, packed.
+    """
     # Imported here, so that the `course` command starts without loading pandas.
     from .sheet import Sheet
 
-    sheet = Sheet(homework, class_code, student_id, extra or {})
+    sheet = Sheet(homework, class_code, student_id, extra, questions=questions, data=data)
     sheet.introduce()
     return sheet

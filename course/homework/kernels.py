@@ -79,13 +79,12 @@ def _warm_up() -> None:
     from matplotlib.figure import Figure
 
     import helpers
-
-    from .problems import HOMEWORKS, draw_variant
+    from course.questions import bank
 
     for module in pkgutil.iter_modules(helpers.__path__, "helpers."):
         import_module(module.name)
-    for homework in HOMEWORKS:
-        draw_variant(homework, "", "")
+    for name in bank.study_names():
+        bank.study(name).sample("", "")
     figure = Figure()
     figure.subplots().scatter([0], [0])
     figure.savefig(io.BytesIO())

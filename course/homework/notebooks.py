@@ -1,23 +1,25 @@
 """The notebook that is handed out, and a student's worked solution."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from inspect import cleandoc
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from .forms import FORMS
-from .problems import homework_set, problem, tasks
-from .tasks import Task
+from course.questions.forms import FORMS
+from course.questions.plan import Entry, Plan
+from course.questions.plans import homeworks, stock_plan
+from course.questions.problems import problem
+from course.questions.tasks import Task
 
 OPENING = """\
 # Homework {number}: {title}
 
-This homework practises lessons {first} and {last}, and is worth {points:g} points. Your student \
-ID decides your data and your questions, so your answers will differ from your neighbour's.
+This homework practises {lessons}, and is worth {points}.{due} Your student ID decides your data \
+and your questions, so your answers will differ from your neighbour's.
 
-1. Type your ID in the cell below, and choose **Run > Run All Cells** to see your questions.
+1. Type your ID after `STUDENT_ID` below, and choose **Run > Run All Cells** to see your questions.
 2. In each answer cell, replace the `...` with your work and run the cell. Add any cells you need.
 3. The cell says whether your answer was recorded and has the right form. It does not say whether \
 it is right.
@@ -40,7 +42,13 @@ from course import setup
 from course.homework import start
 
 setup()
-hw = start(homework={number}, class_code={class_code}, student_id=STUDENT_ID{extra})"""
+hw = {start}"""
+
+DATA_CELL = """\
+# Your instructor's data, packed. This cell must run, and must stay as it is.
+DATA = {packed}"""
+
+OTHER_DATA = "## Other data\n\nThe next questions are about this sample, which replaces `data`."
 
 CLOSING = """\
 ## Hand in
@@ -53,59 +61,101 @@ If no list appears, scroll up to the cell that stopped with an error. Nothing be
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
-def handout(homework: int, class_code: str, extra: Sequence[Task] = ()) -> NotebookNode:
+def handout(plan: Plan, class_code: str) -> NotebookNode:
     """The one notebook that the whole class receives. It holds no answers."""
-    if extra:
-        problem(homework, class_code, "trial", extra)  # a faulty question fails now, not in class
-    return filled_in(homework, class_code, "", {}, extra)
+    return filled_in(plan, class_code, "", {})
 
 
-def worked(
-    homework: int, class_code: str, student_id: str, extra: Sequence[Task] = ()
-) -> NotebookNode:
+def worked(plan: Plan, class_code: str, student_id: str) -> NotebookNode:
     """The hand-out with this student's ID and the code for every answer, not yet run."""
-    questions = problem(homework, class_code, student_id, extra).questions
-    return filled_in(homework, class_code, student_id, {q.id: q.solution for q in questions}, extra)
+    questions = problem(plan, class_code, student_id).questions
+    return filled_in(plan, class_code, student_id, {q.id: q.solution for q in questions})
 
 
 def filled_in(
-    homework: int, class_code: str, student_id: str, work: Mapping[str, str], extra: Sequence[Task]
+    plan: Plan, class_code: str, student_id: str, work: Mapping[str, str]
 ) -> NotebookNode:
     """The notebook, with the code in `work` in place of those questions' blanks."""
-    chosen, questions = homework_set(homework), tasks(homework, extra)
-    opening = OPENING.format(
-        number=homework,
-        title=chosen.title,
-        first=2 * homework - 1,
-        last=2 * homework,
-        points=sum(task.points for task in questions),
-    )
-    first_cell = FIRST_CELL.format(
-        student_id=_literal(student_id),
-        number=homework,
-        class_code=_literal(class_code),
-        extra=f", extra={_literal({task.id: task.form for task in extra})}" if extra else "",
-    )
-    sources = [("text", opening), ("code", first_cell), ("code", "data = hw.data\ndata.head()")]
-    for task in questions:
-        points = f"{task.points:g} point{'s' * (task.points != 1)}"
-        words = [cleandoc(task.prompt), *([list(task.options)] if task.options else [])]
-        arguments = [task.id, *(words if task in extra else [])]
-        sources += [
-            ("text", f"## {task.id}. {task.title}\n\n*{points}, lesson {task.lesson}*"),
-            ("code", f"hw.ask({', '.join(map(_literal, arguments))})"),
-            ("code", _answer_cell(task, work.get(task.id))),
-        ]
-    sources += [("text", CLOSING), ("code", "hw.summary()")]
-    make = {"text": new_markdown_cell, "code": new_code_cell}
-    cells = [make[kind](source, id=f"cell-{at}") for at, (kind, source) in enumerate(sources)]
+    cells = list(_cells(plan, class_code, student_id, work))
+    for place, cell in enumerate(cells):
+        cell.id = f"cell-{place}"
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def _answer_cell(task: Task, work: str | None) -> str:
-    blank = 'r"""\n...\n"""' if task.form == "text" else "..."
-    work = work or f"# Give {FORMS[task.form][0]}.\n{task.variable} = {blank}"
-    return f'{work}\n\nhw.answer("{task.id}", {task.variable})'
+def _cells(
+    plan: Plan, class_code: str, student_id: str, work: Mapping[str, str]
+) -> Iterator[NotebookNode]:
+    yield new_markdown_cell(_opening(plan))
+    if plan.data:
+        folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+        yield new_code_cell(DATA_CELL.format(packed=_literal(plan.data.packed)), metadata=folded)
+    start = _start_call(plan, class_code)
+    yield new_code_cell(FIRST_CELL.format(student_id=_literal(student_id), start=start))
+    in_use = next(iter(plan.samples), "")
+    if in_use:
+        yield new_code_cell("data = hw.data\ndata.head()")
+    for entry in plan.tasks:
+        if entry.sample not in ("", in_use):
+            in_use = entry.sample
+            yield new_markdown_cell(OTHER_DATA)
+            yield new_code_cell(f"data = hw.sample({_literal(in_use)})\ndata.head()")
+        heading = f"## {entry.id}. {entry.title}"
+        yield new_markdown_cell(f"{heading}\n\n*{_points(entry.points)}, lesson {entry.lesson}*")
+        yield new_code_cell(_ask_call(entry))
+        yield new_code_cell(_answer_cell(entry, work.get(entry.id)))
+    yield new_markdown_cell(CLOSING)
+    yield new_code_cell("hw.summary()")
+
+
+def _opening(plan: Plan) -> str:
+    *others, last = map(str, sorted({entry.lesson for entry in plan.tasks}))
+    due = ""
+    if plan.due:
+        when = f"{plan.due:%A} {plan.due.day} {plan.due:%B %Y, at %H:%M %Z}".strip()
+        due = f" It is due on **{when}**."
+    return OPENING.format(
+        number=plan.number,
+        title=plan.title,
+        lessons=f"lessons {', '.join(others)} and {last}" if others else f"lesson {last}",
+        points=_points(plan.out_of),
+        due=due,
+    )
+
+
+def _start_call(plan: Plan, class_code: str) -> str:
+    arguments = [f"homework={plan.number}", f"class_code={_literal(class_code)}"]
+    arguments.append("student_id=STUDENT_ID")
+    if extra := {entry.id: entry.form for entry in plan.tasks if not entry.name}:
+        arguments.append(f"extra={_literal(extra)}")
+    questions = _from_bank(plan)
+    if plan.number not in homeworks() or questions != _from_bank(stock_plan(plan.number)):
+        arguments.append(f"questions={_literal(questions)}")
+    if plan.data:
+        arguments.append("data=DATA")
+    return f"start({', '.join(arguments)})"
+
+
+def _from_bank(plan: Plan) -> dict[str, str]:
+    return {entry.id: entry.name for entry in plan.tasks if entry.name}
+
+
+def _ask_call(entry: Entry) -> str:
+    arguments: list[object] = [entry.id]
+    if not entry.name and isinstance(task := entry.source, Task):
+        arguments.append(cleandoc(task.prompt))
+        if task.options:
+            arguments.append(list(task.options))
+    return f"hw.ask({', '.join(map(_literal, arguments))})"
+
+
+def _points(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
+def _answer_cell(entry: Entry, work: str | None) -> str:
+    blank = 'r"""\n...\n"""' if entry.form == "text" else "..."
+    work = work or f"# Give {FORMS[entry.form][0]}.\n{entry.variable} = {blank}"
+    return f'{work}\n\nhw.answer("{entry.id}", {entry.variable})'
 
 
 def _literal(value: object) -> str:

@@ -5,7 +5,6 @@ keeps. The student sees the HTML form beside it.
 """
 
 import base64
-import hashlib
 import json
 import math
 import re
@@ -14,37 +13,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Any
+
+from course.questions.forms import Answer
+from course.questions.tasks import QUESTION_ID
+
+from .sources import bare_code, syntax_digest, text_digest
 
 PREFIX = "regression-course record 1: "
 CLOCK = "recorded_at"
 MOST_PNG_BYTES = 5_000_000
 MOST_SOURCE = 20_000  # characters of a cell that are kept with its answer
-QUESTION_ID = r"q\d{1,3}"
 
 ANSWER_CALL = re.compile(r"""^[^#\n]{0,200}?\.answer\(\s*["'](q\d{1,3})["']""", re.MULTILINE)
-UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1\)')
+UNTOUCHED = re.compile(r'(\w+)=(\.\.\.|r"""(\.\.\.)?""")hw\.answer\("q\d+",\1,?\)')
 OWN_COMMENT = re.compile(r"#(?! Give )")
-BOUNDARY = re.compile(r"## q\d+\. |## Hand in\n|hw\.summary\(\)")
-NO_WORK = re.compile(r'(hw\.ask\(".*)?')
-START_CALL = re.compile(r"""start\(homework=(\d{1,3}), class_code="((?:[^"\\\n]|\\.){0,200})""")
+BOUNDARY = re.compile(r"## q\d+\. |## Hand in\n|## Other data\n|hw\.summary\(\)")
+NO_WORK = re.compile(r"""(hw\.ask\(\s*["'].*(\n[ )].*)*)?""")
+START_CALL = re.compile(
+    r"""start\(\s*homework=(\d{1,3}),\s*class_code=(["'])((?:(?!\2)[^\\\n]|\\.){0,200})"""
+)
 TYPED_ID = re.compile(r"""^STUDENT_ID *= *["']([^"'\n]+)""", re.MULTILINE)
-
-State = Literal["given", "blank", "malformed", "unrecorded"]
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a notebook holds for one question. Every text in it is the student's own."""
-
-    state: State
-    value: Any = None
-    png: bytes | None = None
-    note: str = ""
-    source: str = ""
-    edited: bool = False
-    digest: str = ""
-    rivals: tuple[Any, ...] = ()  # different values that other cells recorded earlier
 
 
 @dataclass(frozen=True)
@@ -68,12 +57,18 @@ class Cell:
     count: float
 
     @cached_property
-    def code(self) -> str:
-        return _code(self.source)
+    def is_untouched(self) -> bool:
+        """Whether it is an answer cell as it was handed out, though perhaps reformatted."""
+        code = bare_code(self.source).replace("'", '"')
+        return bool(UNTOUCHED.fullmatch(code)) and not OWN_COMMENT.search(self.source)
 
     @cached_property
     def digest(self) -> str:
-        return source_digest(self.source)
+        return text_digest(self.source)
+
+    @cached_property
+    def syntax(self) -> str:
+        return syntax_digest(self.source)
 
 
 @dataclass(frozen=True)
@@ -82,11 +77,14 @@ class _Found:
     when: tuple[float, ...]
     answers: dict[str, Answer]
     cell: Cell
+    output: dict[str, Any]
 
-
-def source_digest(source: str) -> str:
-    """A short text that changes when a cell's code does."""
-    return hashlib.sha256(ascii(_code(source)).encode()).hexdigest()[:8]
+    @property
+    def is_edited(self) -> bool:
+        """Whether its cell now holds other code than that which made it."""
+        if self.record["cell"] == self.cell.digest:
+            return False
+        return not self.record.get("syntax") or self.record["syntax"] != self.cell.syntax
 
 
 def read_cells(notebook: Any) -> list[Cell]:
@@ -122,7 +120,7 @@ def _never_run(cells: list[Cell], answers: dict[str, Answer]) -> Records:
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     ids = tuple(typed.strip()[:200] for typed in TYPED_ID.findall(code)[:1] if typed.strip())
     if start := START_CALL.search(code):
-        class_code = re.sub(r"\\(.)", r"\1", start[2])
+        class_code = re.sub(r"\\(.)", r"\1", start[3])
         return Records(False, ids, (int(start[1]),), (class_code,), answers)
     return Records(False, ids, (), (), answers)
 
@@ -153,12 +151,7 @@ def _answers(
         for question in set(ANSWER_CALL.findall(cell.source)):
             places[question].append(place)
     own_cell = [one for one in found if one.record.get("cell")]
-    edited = {
-        question
-        for one in own_cell
-        if one.record["cell"] != one.cell.digest
-        for question in one.answers
-    }
+    edited = {question for one in own_cell if one.is_edited for question in one.answers}
     sources = {q: cells[at[-1]].source for q, at in places.items()}
     sources |= {
         q: one.cell.source for one in own_cell for q, a in one.answers.items() if a.state != "blank"
@@ -166,8 +159,11 @@ def _answers(
     answers = {question: _without_record(cells, at) for question, at in places.items()}
     for question, one in latest.items():
         given = (each.answers[question].value for each in own_cell if question in each.answers)
+        answer = one.answers[question]
+        if answer.state == "malformed" and question in places:
+            answer = replace(answer, png=_picture_before(one, cells))
         answers[question] = replace(
-            one.answers[question],
+            answer,
             source=sources.get(question, "")[:MOST_SOURCE],
             edited=question in edited,
             rivals=tuple(v for v in given if v not in (None, one.answers[question].value)),
@@ -175,12 +171,21 @@ def _answers(
     return answers
 
 
+def _picture_before(found: _Found, cells: list[Cell]) -> bytes | None:
+    """The last picture that the student's own code showed for a question, before its record."""
+    place = next(at for at, cell in enumerate(cells) if cell is found.cell)
+    above = _added_beside(cells[: place + 1], place)
+    outputs = [output for cell in [*above, found.cell] for output in cell.outputs]
+    before = takewhile(lambda output: output is not found.output, outputs)
+    return next(filter(None, map(read_png, reversed(list(before)))), None)
+
+
 def _without_record(cells: list[Cell], places: list[int]) -> Answer:
     """Tell a question that was left alone from one whose work never reached the record."""
     for place in places:
         cell = cells[place]
         beside = _added_beside(cells, place)
-        if UNTOUCHED.fullmatch(cell.code) and not (beside or OWN_COMMENT.search(cell.source)):
+        if cell.is_untouched and not beside:
             continue
         errors = [
             read_text(output.get("ename"))[:80] for output in cell.outputs if "ename" in output
@@ -232,7 +237,8 @@ def _records(cell: Cell) -> Iterator[_Found]:
             if re.fullmatch(QUESTION_ID, q)
         }
         # Counts start again with each kernel, so they decide only where the clock was lost.
-        yield _Found(record, (_number(_part(output, "metadata", CLOCK)), cell.count), answers, cell)
+        when = _number(_part(output, "metadata", CLOCK)), cell.count
+        yield _Found(record, when, answers, cell, output)
 
 
 def _answer(entry: Any, png: bytes | None, record: dict[str, Any]) -> Answer:
@@ -258,11 +264,6 @@ def read_png(output: dict[str, Any]) -> bytes | None:
     except ValueError:
         return None
     return png if png.startswith(b"\x89PNG\r\n\x1a\n") and len(png) <= MOST_PNG_BYTES else None
-
-
-def _code(source: str) -> str:
-    lines = (line for line in source.splitlines() if not line.lstrip().startswith("#"))
-    return "".join("".join(lines).split())
 
 
 def _is_numbers(value: Any) -> bool:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from course.homework.notebooks import handout, worked
 from course.homework.records import PREFIX, differences, read_records
+from course.questions.plans import stock_plan
 
 
 def saved(answers=None, student="007"):
@@ -75,13 +76,13 @@ def test_a_blank_copy_of_a_cell_does_not_replace_the_answer():
 
 
 def test_never_run_is_told_from_left_blank():
-    unrun = read_records(worked(1, "stats", "007"))
+    unrun = read_records(worked(stock_plan(1), "stats", "007"))
     assert (unrun.ran, unrun.student_ids, unrun.homeworks) == (False, ("007",), (1,))
     assert {answer.state for answer in unrun.answers.values()} == {"unrecorded"}
     blank = read_records(saved({f"q{number}": ... for number in range(1, 11)}))
     assert blank.ran
     assert {answer.state for answer in blank.answers.values()} == {"blank"}
-    assert read_records(handout(1, "stats")).student_ids == ()
+    assert read_records(handout(stock_plan(1), "stats")).student_ids == ()
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from course.homework import confine
 from course.homework import rerun as rerunning
 from course.homework.notebooks import handout, worked
-from course.homework.problems import HOMEWORKS, problem
 from course.homework.records import read_records
 from course.homework.rerun import rerun
-from course.homework.scoring import score
+from course.questions.plans import homeworks, stock_plan
+from course.questions.problems import problem
+from course.questions.scoring import score
 
 UNAVAILABLE = confine.why_unavailable()
 confined = pytest.mark.skipif(bool(UNAVAILABLE), reason=f"No confinement: {UNAVAILABLE}")
@@ -45,33 +46,35 @@ def said(result):
 
 
 @pytest.fixture(scope="module")
-def homeworks(tmp_path_factory):
-    notebooks = {str(number): worked(number, "stats", "007") for number in HOMEWORKS}
-    notebooks["blank"] = handout(2, "stats")
+def ran(tmp_path_factory):
+    notebooks = {str(number): worked(stock_plan(number), "stats", "007") for number in homeworks()}
+    notebooks["blank"] = handout(stock_plan(2), "stats")
     first = notebooks["blank"].cells[1]
     first.source = first.source.replace('""', '"007"')
     return run(tmp_path_factory.mktemp("worked"), notebooks)
 
 
-@pytest.mark.parametrize("number", HOMEWORKS)
-def test_a_worked_solution_runs_cleanly_and_earns_full_marks(homeworks, number):
-    result = homeworks[str(number)]
+@pytest.mark.parametrize("number", homeworks())
+def test_a_worked_solution_runs_cleanly_and_earns_full_marks(ran, number):
+    result = ran[str(number)]
     assert result.stopped is None
     kinds = {o.output_type for cell in result.notebook.cells for o in cell.get("outputs", [])}
     assert kinds == {"display_data", "execute_result"}
-    marks = score(problem(number, "stats", "007"), read_records(result.notebook).answers)
+    marks = score(
+        problem(stock_plan(number), "stats", "007"), read_records(result.notebook).answers
+    )
     assert [mark.outcome for mark in marks] == ["right"] * 8 + ["by_hand"] * 2
 
 
-def test_a_handout_runs_to_the_end_with_every_blank_unfilled(homeworks):
-    notebook = homeworks["blank"].notebook
+def test_a_handout_runs_to_the_end_with_every_blank_unfilled(ran):
+    notebook = ran["blank"].notebook
     assert "0 of 10 answers" in notebook.cells[-1].outputs[0].data["text/html"]
     assert "Not run" not in notebook.cells[-1].outputs[0].data["text/html"]
     assert {answer.state for answer in read_records(notebook).answers.values()} == {"blank"}
 
 
 def test_outputs_equal_those_of_a_stock_kernel(tmp_path):
-    notebook = worked(3, "stats", "007")
+    notebook = worked(stock_plan(3), "stats", "007")
     more = ["plt.plot([1, 3, 2])\nplt.show()", "plt.hist([1, 2]);", "print(1)", "np.log(-1.0) > 0"]
     notebook.cells += map(new_code_cell, ["np.seterr(all='ignore')", *more])
     ours = run(tmp_path, {"ours": notebook})["ours"].notebook

@@ -1,7 +1,11 @@
 """What the student sees: the hand-out, and what its cells say."""
 
+import base64
+import gc
+import json
 import re
 from pathlib import Path
+from types import FunctionType
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -9,13 +13,22 @@ import numpy as np
 import pandas as pd
 import pytest
 from browser import course_start
+from homework.fabricate import captured, submission
+from homework.running import run_here
 
+from course.answers import Key
 from course.homework import sheet, start
 from course.homework.notebooks import handout
-from course.homework.problems import HOMEWORKS, load_tasks, problem
 from course.homework.records import read_records
-from course.homework.scoring import score
+from course.questions.kind import Item, Kind
+from course.questions.plan import Plan
+from course.questions.plans import homeworks, stock_plan
+from course.questions.problems import problem
+from course.questions.scoring import score
+from course.questions.tasks import Task
 from helpers import RegressionError
+
+PNG = b"\x89PNG\r\n\x1a\n"
 
 
 @pytest.fixture
@@ -31,15 +44,16 @@ def hw(shown):
     return start(1, "stats", "007")
 
 
-@pytest.mark.parametrize("homework", HOMEWORKS)
+@pytest.mark.parametrize("homework", homeworks())
 def test_the_handout_is_valid_and_blank(homework):
-    notebook = handout(homework, 'it\'s "spring"')
+    plan = stock_plan(homework)
+    notebook = handout(plan, 'it\'s "spring"')
     nbformat.validate(notebook)
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         compile(cell.source, "cell", "exec")
         assert not cell.outputs
     records = read_records(notebook)
-    assert [answer.state for answer in records.answers.values()] == ["blank"] * 10
+    assert [answer.state for answer in records.answers.values()] == ["blank"] * len(plan.tasks)
     assert records.class_codes == ('it\'s "spring"',)
 
 
@@ -50,7 +64,7 @@ def test_an_id_must_be_typed_in_quotes(student):
 
 
 def test_right_and_wrong_answers_get_the_same_words(hw, shown):
-    key = problem(1, "stats", "007").questions[0].key
+    key = problem(stock_plan(1), "stats", "007").questions[0].key
     for value in (key.value, *key.mistakes.values(), 99.0):
         hw.answer("q1", value)
         assert shown[-1]["text/html"] == f"<p><b>q1.</b> Recorded: <code>{value:.6g}</code></p>"
@@ -105,10 +119,83 @@ def test_the_closing_list_survives_running_the_first_cell_again(hw, shown):
     assert (listed.count("Not in the right form"), listed.count("Not run")) == (1, 8)
 
 
+def test_no_key_can_be_reached_from_the_handouts_object(hw):
+    seen, waiting = set(), [hw]
+    while waiting:
+        thing = waiting.pop()
+        assert not isinstance(thing, Key | Task | Item | Kind | Plan | FunctionType)
+        if id(thing) not in seen and not isinstance(thing, type | pd.DataFrame):
+            seen.add(id(thing))
+            waiting += gc.get_referents(thing)
+    assert len(seen) > 50
+
+
+def test_a_plot_whose_output_was_cleared_is_handed_in_by_the_closing_list():
+    notebook = submission(1, "stats", "007")
+    drawn = read_records(notebook).answers["q9"].png
+    next(cell for cell in notebook.cells if 'answer("q9"' in cell.source).outputs = []
+    answer = read_records(notebook).answers["q9"]
+    assert drawn and (answer.state, answer.png) == ("given", drawn)
+    assert "ax.scatter" in answer.source
+
+
+@pytest.mark.parametrize("cells_above", [0, 1])
+def test_a_plot_that_was_shown_before_an_empty_one_was_passed_reaches_the_marker(cells_above):
+    notebook = handout(stock_plan(1), "stats")
+    notebook.cells[1].source = notebook.cells[1].source.replace('""', '"007"')
+    at = next(at for at, cell in enumerate(notebook.cells) if 'answer("q9"' in cell.source)
+    notebook.cells[at].source = 'hw.answer("q9", plt.gca())'
+    notebook.cells.insert(at, nbformat.v4.new_code_cell("data.size"))
+    run_here(notebook)
+    assert "plt.show()" in notebook.cells[at + 1].outputs[0].data["text/html"]
+    assert not plt.get_fignums()
+
+    def picture(rest):
+        return {"data": {"image/png": base64.b64encode(PNG + rest).decode()}}
+
+    notebook.cells[at + 1 - cells_above].outputs.insert(0, picture(b"the plot"))
+    notebook.cells[at + 1].outputs.append(picture(b"a blank frame"))
+    answers = read_records(notebook).answers
+    assert answers["q9"].png == PNG + b"the plot"
+    assert score(problem(stock_plan(1), "stats", "007"), answers)[8].outcome == "by_hand"
+
+
+@pytest.mark.parametrize(
+    ("saved", "edited"),
+    [
+        ('%time\nslope = (\n    2.5 * len(\n        "a b",\n    )\n)  # mine\n', False),
+        ("%time\nslope = 2.6 * len('a b')\n", True),
+        ("%time\nslope = 2.5 + len('a b')\n", True),
+        ("slope = 2.5 * len('a b'\n", True),
+    ],
+)
+def test_a_cell_that_is_only_reformatted_on_saving_raises_no_doubt(saved, edited):
+    outputs, call = [], 'hw.answer("q1", slope)'
+    with captured(outputs) as running:
+        running.return_value = f"%time\nslope=2.50*len('a b');{call};"
+        start(1, "stats", "007").answer("q1", 7.5)
+    notebook = {"cells": [{"cell_type": "code", "source": saved + call, "outputs": outputs[2:]}]}
+    assert read_records(notebook).answers["q1"].edited == edited
+
+
+def test_a_reformatted_handout_is_still_blank():
+    released = Path(__file__).parents[1] / "questions" / "released" / "homework1.json"
+    notebook = json.loads(released.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            source = re.sub(
+                r"(ask|answer|start)\((.*)\)$", r"\1(\n    \2,\n)", "".join(cell["source"])
+            )
+            cell["source"] = source.replace('"', "'")
+    records = read_records(notebook)
+    assert [answer.state for answer in records.answers.values()] == ["blank"] * 12
+    assert (records.homeworks, records.class_codes) == ((1,), ("stats",))
+
+
 def test_changing_the_data_does_not_change_the_problem(hw):
     data = hw.data
     data.iloc[:, 0] = 0
-    assert hw.data.equals(problem(1, "stats", "007").data)
+    assert hw.data.equals(problem(stock_plan(1), "stats", "007").data)
 
 
 def test_the_documented_questions_work_with_only_the_handout(tmp_path, shown):
@@ -116,8 +203,8 @@ def test_the_documented_questions_work_with_only_the_handout(tmp_path, shown):
     (tmp_path / "questions.py").write_text(
         re.findall(r"```python\n(.*?)```", guide, re.S)[0], "utf-8"
     )
-    extra = load_tasks(tmp_path / "questions.py")
-    posed, notebook = problem(1, "stats", "007", extra), handout(1, "stats", extra)
+    plan = stock_plan(1, tmp_path / "questions.py")
+    posed, notebook = problem(plan, "stats", "007"), handout(plan, "stats")
     assert "corrcoef" not in nbformat.writes(notebook)
 
     names = {}
@@ -138,11 +225,11 @@ def test_the_documented_questions_work_with_only_the_handout(tmp_path, shown):
 def test_a_student_answers_in_jupyterlab_and_the_saved_file_is_marked(page, tmp_path):
     from playwright.sync_api import expect
 
-    path, notebook = tmp_path / "work" / "homework.ipynb", handout(1, "stats")
+    path, notebook = tmp_path / "work" / "homework.ipynb", handout(stock_plan(1), "stats")
     path.parent.mkdir()
     notebook.cells[1].source = notebook.cells[1].source.replace('""', '"007"')
     nbformat.write(notebook, path)
-    posed = problem(1, "stats", "007")
+    posed = problem(stock_plan(1), "stats", "007")
     with course_start(page, path.parent, tmp_path / "jupyter") as lab:
         lab.open(path.name)
         lab.run_all()

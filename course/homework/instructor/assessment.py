@@ -4,9 +4,10 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..problems import Problem
+from course.questions.problems import Problem
+from course.questions.scoring import Mark, score
+
 from ..records import Answer, Records, differences, read_records
-from ..scoring import Mark, score
 from .classroom import Classroom
 from .copying import ClassKeys
 from .intake import NOT_A_NOTEBOOK, parse

@@ -14,9 +14,11 @@ from typing import Any
 
 import nbformat
 
+from course.questions.plan import Entry, Plan
+from course.questions.plans import stock_plan
+from course.questions.problems import Problem, problem
+
 from ..notebooks import handout
-from ..problems import Problem, load_tasks, problem, tasks
-from ..tasks import Task
 from .roster import Roster, Student
 
 FORMAT = 1
@@ -98,14 +100,13 @@ class Classroom:
         return self.folder / "release" / f"{self.name}.ipynb"
 
     @cached_property
-    def extra(self) -> list[Task]:
-        """The instructor's own questions."""
+    def plan(self) -> Plan:
         path = self.folder / "questions.py"
-        return load_tasks(path) if path.exists() else []
+        return stock_plan(self.homework, path if path.exists() else None)
 
     @cached_property
-    def tasks(self) -> list[Task]:
-        return tasks(self.homework, self.extra)
+    def tasks(self) -> list[Entry]:
+        return list(self.plan.tasks)
 
     @property
     def out_of(self) -> float:
@@ -116,7 +117,7 @@ class Classroom:
         return float(sum(task.points for task in self.tasks if task.kind == "auto"))
 
     def problem(self, student_id: str, class_code: str | None = None) -> Problem:
-        return problem(self.homework, class_code or self.class_code, student_id, self.extra)
+        return problem(self.plan, class_code or self.class_code, student_id)
 
     def received(self, file: File) -> Path:
         return self.folder / "received" / f"{file.number}.ipynb"
@@ -161,7 +162,7 @@ def create(
     class_code = class_code or secrets.token_hex(3)
     if not re.fullmatch(r"[\w.-]{1,40}", class_code):
         raise ValueError("A class code is up to 40 letters, digits, dots and hyphens.")
-    notebook = handout(homework, class_code, load_tasks(questions) if questions else [])
+    notebook = handout(stock_plan(homework, questions), class_code)
     room = Classroom(folder, homework, class_code, Roster(students), [])
     write(room.handout, nbformat.writes(notebook).encode())
     if questions:

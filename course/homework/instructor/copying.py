@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course.answers import Number
+from course.questions.problems import Problem
+from course.questions.scoring import Mark, score
 
-from ..problems import Problem
 from ..records import Answer
-from ..scoring import Mark, score
 from .classroom import Classroom
 from .progress import progress
 from .roster import Student

@@ -12,8 +12,8 @@ from nbgrader import api
 from nbgrader.dbutil import ALEMBIC_DIR
 
 from course.lessons import lesson_paths, lesson_title
+from course.questions.scoring import Mark
 
-from ..scoring import Mark
 from .classroom import Classroom
 from .roster import Student
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..draw import same_id
+from course.questions.draw import same_id
+
 from .classroom import Classroom, File
 from .roster import Roster, Student
 

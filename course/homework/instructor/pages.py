@@ -18,9 +18,10 @@ from nbconvert.exporters import HTMLExporter
 from nbconvert.filters import markdown2html
 from nbgrader.server_extensions.formgrader.handlers import template_path
 
-from ..problems import Question
+from course.questions.problems import Question
+from course.questions.scoring import Mark
+
 from ..records import PREFIX, Answer, read_cells, read_png, read_text
-from ..scoring import Mark
 from .assessment import Assessment, shown
 from .sheets import points
 

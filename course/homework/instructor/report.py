@@ -13,7 +13,6 @@ from nbconvert.exporters import HTMLExporter
 
 from course.lessons import lesson_paths
 
-from ..problems import homework_set
 from .classroom import Classroom, write
 from .feedback import write_feedback
 from .gradebook import Book, lesson_name
@@ -116,7 +115,7 @@ def _report(room: Classroom, tally: Tally) -> str:
         for mistake in commonest[:MOST_MISTAKES]
     ]
     return templates.get_template("report.html").render(
-        title=f"Homework {room.homework}: {homework_set(room.homework).title}",
+        title=f"Homework {room.homework}: {room.plan.title}",
         size=len(room.roster.students),
         tally=tally,
         distributions=distributions,

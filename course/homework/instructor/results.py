@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from ..tasks import Task
+from course.questions.plan import Entry as Task
+
 from .classroom import Classroom, File, write_json
 from .gradebook import Book, Entry
 from .roster import Student

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
-from ..draw import same_id
+from course.questions.draw import same_id
+
 from .sheets import read_rows
 
 MAX_STUDENTS = 10_000

@@ -15,7 +15,7 @@ def write_solution(room: Classroom, student_id: str, path: Path) -> None:
     student = room.roster.require(student_id)
     if path.exists():
         raise ValueError(f"{path} exists already. Delete it, or give another name.")
-    notebook = worked(room.homework, room.class_code, student.id, room.extra)
+    notebook = worked(room.plan, room.class_code, student.id)
     with tempfile.TemporaryDirectory() as scratch:
         NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute(cwd=scratch)
     write(path, nbformat.writes(notebook).encode())

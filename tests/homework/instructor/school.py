@@ -18,7 +18,8 @@ from homework.fabricate import submission
 from nbgrader.api import Gradebook
 
 from course.cli import main
-from course.homework.problems import problem
+from course.questions.plans import stock_plan
+from course.questions.problems import problem
 
 CODE = "spring"
 AUTO = [f"q{number}" for number in range(1, 9)]
@@ -46,7 +47,7 @@ def _all_right(homework, code, student_id):
 
 
 def keys(student_id):
-    return {q.id: q.key.value for q in problem(1, CODE, student_id).questions if q.key}
+    return {q.id: q.key.value for q in problem(stock_plan(1), CODE, student_id).questions if q.key}
 
 
 def answer_cell(notebook, question):

@@ -13,7 +13,7 @@ from homework.instructor.school import CODE, School, answer_cell, cleared, cours
 from nbformat.v4 import new_code_cell
 
 from course.homework import commands, confine
-from course.homework.problems import load_tasks
+from course.questions.plans import stock_plan
 
 FORMAT_1 = Path(__file__).with_name("format1")
 QUESTIONS = """
@@ -62,7 +62,7 @@ def test_a_solution_is_executed_and_earns_every_automatic_mark(tmp_path):
 def test_the_instructors_own_question_is_marked(tmp_path):
     (questions := tmp_path / "mine.py").write_text(QUESTIONS)
     school = School(tmp_path, ["a1"], "--questions", questions)
-    school.mark({"a1.ipynb": submission(1, CODE, "a1", extra=load_tasks(questions))})
+    school.mark({"a1.ipynb": submission(stock_plan(1, questions), CODE, "a1")})
     row = school.grades()["a1"]
     assert (row["q11"], row["auto_score"], row["out_of"]) == ("2", "18", "24")
 

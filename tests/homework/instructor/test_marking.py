@@ -27,9 +27,10 @@ from course.homework.instructor.classroom import Classroom, opened
 from course.homework.instructor.copying import ClassKeys
 from course.homework.instructor.roster import Roster, Student
 from course.homework.notebooks import handout
-from course.homework.problems import problem
 from course.homework.records import Answer
-from course.homework.scoring import score
+from course.questions.plans import stock_plan
+from course.questions.problems import problem
+from course.questions.scoring import score
 
 UNHARMED = ["007", "7", "renamed", "doubled", "deleted", "reversed", "added", "bare", "zipped"]
 UNHARMED += ["twice", "stray", "texted", "windows"]
@@ -71,7 +72,7 @@ def school(tmp_path_factory):
         del cell["metadata"], cell["id"]
     files["zipped.zip"] = zipped({"work/homework1.ipynb": files.pop("zipped.ipynb")})
     files["twice.ipynb"], files["twice (1).ipynb"] = work("twice", q1=1e9), work("twice")
-    files["stray/homework1.ipynb"], files["stray/notes.pdf"] = handout(1, CODE), b"%PDF"
+    files["stray/homework1.ipynb"], files["stray/notes.pdf"] = handout(stock_plan(1), CODE), b"%PDF"
     files["texted.ipynb.txt"] = files.pop("texted.ipynb")
     files["windows.ipynb"] = json.dumps(edit("windows"), ensure_ascii=False).encode("utf-8-sig")
     files[".ipynb_checkpoints/007-checkpoint.ipynb"] = work("007", q1=1e9)
@@ -86,7 +87,7 @@ def school(tmp_path_factory):
         "borrowed.ipynb": work("absent"),
         "copied.ipynb": work("copied", **theirs),
         "rounded.ipynb": work("rounded", **{q: float(f"{theirs[q]:.4g}") for q in AUTO[:6]}),
-        "empty.ipynb": handout(1, CODE),
+        "empty.ipynb": handout(stock_plan(1), CODE),
         "classed.ipynb": work("classed", code="autumn"),
         "lesson.ipynb": new_notebook(cells=[new_code_cell("1")]),
         "huge.ipynb": b" " * 20_000_001,
@@ -167,7 +168,7 @@ def test_a_weak_student_is_not_taken_for_a_copier(tmp_path):
 
 
 def test_an_error_carried_forward_is_charged_once(tmp_path):
-    school, variant = School(tmp_path, ["a1"]), problem(1, CODE, "a1").variant
+    school, variant = School(tmp_path, ["a1"]), problem(stock_plan(1), CODE, "a1").variant
     school.mark({"a1.ipynb": work("a1", q1=50.0, q2=variant.y.mean() - 50 * variant.x.mean())})
     assert [school.grades()["a1"][q] for q in ("q1", "q2")] == ["0", "2"]
 

@@ -17,7 +17,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 
 from course.answers import mistakes
 from course.homework.instructor.pages import exporter
-from course.homework.problems import problem
+from course.questions.plans import stock_plan
+from course.questions.problems import problem
 
 MARKUP = (
     '</pre></div>\n\n<script id="x">1</script><img id="x" src=x>\r\r[a](javascript:1) $$ {{7*7}}'
@@ -29,7 +30,9 @@ FORMULA = "=1+1"
 def school(tmp_path_factory):
     school = School(tmp_path_factory.mktemp("pages"), ["a1", "a2", "a3", "a4", "a5", "a6"])
     swapped = {
-        student: problem(1, CODE, student).questions[0].key.mistakes[mistakes.X_AND_Y_SWAPPED]
+        student: problem(stock_plan(1), CODE, student)
+        .questions[0]
+        .key.mistakes[mistakes.X_AND_Y_SWAPPED]
         for student in ["a2", "a3"]
     }
     wrong = dict.fromkeys(AUTO[:6], -1e6) | {"q7": MISTAKE, "q8": MISTAKE}

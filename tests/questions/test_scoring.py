@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from course.answers import Number, mistakes
-from course.homework.problems import HOMEWORKS, problem
 from course.homework.records import CLOCK, Answer, read_records
-from course.homework.scoring import score
+from course.questions.plans import homeworks, stock_plan
+from course.questions.problems import problem
+from course.questions.scoring import score
 
-FIRST = problem(1, "stats", "007")
+FIRST = problem(stock_plan(1), "stats", "007")
 RIGHT = {question.id: question.key.value for question in FIRST.questions if question.key}
 X, Y = FIRST.variant.x, FIRST.variant.y
 
@@ -46,10 +47,10 @@ def test_a_submission_from_end_to_end():
     assert found[9].outcome == "by_hand"
 
 
-@pytest.mark.parametrize("homework", HOMEWORKS)
+@pytest.mark.parametrize("homework", homeworks())
 def test_every_slip_is_named_for_half_marks_without_the_key(homework):
     for student in "123":
-        posed = problem(homework, "stats", student)
+        posed = problem(stock_plan(homework), "stats", student)
         for question in (q for q in posed.questions if isinstance(q.key, Number)):
             for slip, value in question.key.mistakes.items():
                 mark = marks(posed, **{question.id: np.asarray(value, float)})[question.id]
@@ -57,9 +58,9 @@ def test_every_slip_is_named_for_half_marks_without_the_key(homework):
                 assert not re.search(rf"\b{np.ravel(question.key.value)[0]:.4f}", mark.message)
 
 
-@pytest.mark.parametrize("homework", HOMEWORKS)
+@pytest.mark.parametrize("homework", homeworks())
 def test_sensible_rounding_costs_nothing(homework):
-    problems = [problem(homework, "stats", str(student)) for student in range(15)]
+    problems = [problem(stock_plan(homework), "stats", str(student)) for student in range(15)]
     for posed, style in itertools.product(problems, [".3g", ".4g", ".3f", ".2f"]):
         rounded = {
             q.id: [float(format(value, style)) for value in np.ravel(q.key.value)]
@@ -70,10 +71,10 @@ def test_sensible_rounding_costs_nothing(homework):
         assert all(found[q].points == 2 for q in rounded if any(rounded[q])), posed.student_id
 
 
-@pytest.mark.parametrize("homework", HOMEWORKS)
+@pytest.mark.parametrize("homework", homeworks())
 def test_a_plainly_wrong_number_earns_no_full_marks(homework):
     for student in range(5):
-        posed = problem(homework, "stats", str(student))
+        posed = problem(stock_plan(homework), "stats", str(student))
         for q in (q for q in posed.questions if isinstance(q.key, Number)):
             mark = marks(posed, **{q.id: np.asarray(q.key.value) * 1.1})[q.id]
             assert mark.points in (0, 1), (student, q.id)
@@ -81,7 +82,7 @@ def test_a_plainly_wrong_number_earns_no_full_marks(homework):
 
 @given(st.integers(0, 10**6))
 def test_working_with_a_calculator_and_a_t_table_earns_full_marks(student):
-    posed = problem(1, "stats", str(student))
+    posed = problem(stock_plan(1), "stats", str(student))
     v, n = posed.variant, len(posed.data)
 
     def noted(value):
@@ -125,7 +126,7 @@ def test_a_conclusion_that_follows_from_a_wrong_statistic_is_carried():
 def test_the_score_of_a_wrongly_selected_model_is_carried():
     import helpers as h
 
-    posed = problem(6, "stats", "007")
+    posed = problem(stock_plan(6), "stats", "007")
     own = h.fit("price ~ age + month_sold", posed.data).rsquared_adj
     assert marks(posed, q5=["age", "month_sold"], q6=own)["q6"].outcome == "carried"
     assert marks(posed, q5=["no such column"], q6=own)["q6"].outcome == "wrong"
@@ -184,7 +185,7 @@ def test_any_numbers_can_be_marked(numbers):
 
 @pytest.mark.parametrize("lost", [2, 3])
 def test_adjusted_r_squared_with_too_many_degrees_of_freedom_is_a_known_slip(lost):
-    posed = problem(4, "stats", "007")
+    posed = problem(stock_plan(4), "stats", "007")
     n, r_squared = len(posed.data), posed.questions[4].key.value
     assert marks(posed, q6=1 - (1 - r_squared) * (n - 1) / (n - lost))["q6"].points == 1
 
@@ -195,5 +196,5 @@ def test_a_copied_cell_that_keeps_its_label_does_not_zero_the_answer():
     copy = next(cell for cell in stray.cells if 'hw.answer("q1"' in cell.source)
     copy.outputs[0].metadata[CLOCK] = float("inf")
     notebook.cells.append(copy)
-    first = score(problem(1, "class", "007"), read_records(notebook).answers)[0]
+    first = score(problem(stock_plan(1), "class", "007"), read_records(notebook).answers)[0]
     assert (first.points, first.outcome) == (None, "review") and "Two cells" in first.message

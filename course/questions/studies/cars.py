@@ -1,4 +1,4 @@
-"""Homework 5: the fuel economy of cars, from related predictors and from a category."""
+"""The fuel economy of cars, from related predictors and from a category."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from course.keys.collinearity import correlation_critical_key, correlation_t_key
 from course.keys.dummies import dummy_count_key, group_mean_key, level_gap_key
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import clear_of, either, f_for_adding, in_code
 
 MEASURES = ["weight", "horsepower", "displacement", "acceleration", "year"]
@@ -111,6 +111,7 @@ def _reply(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="correlation_t",
         title="Testing a correlation",
         lesson=9,
         prompt="What is the t statistic for the correlation between `{{x}}` and `{{partner}}`?",
@@ -123,6 +124,7 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="critical_t",
         title="The critical value",
         lesson=9,
         prompt="What value must |t| pass for that correlation to be significant at the 5% level?",
@@ -132,6 +134,7 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="vif",
         title="Variance inflation",
         lesson=9,
         prompt="What is the VIF of `{{x}}` in `{{formula}}`?",
@@ -141,6 +144,8 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="harm",
+        after="q3",
         title="The harm",
         lesson=9,
         prompt="Call a VIF above 5 high. What do the other two predictors do to the estimated "
@@ -159,6 +164,7 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="dummy_count",
         title="Counting dummies",
         lesson=10,
         prompt="Suppose that `{{category}}` entered a model as a category, beside an intercept. "
@@ -169,6 +175,7 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="group_mean",
         title="One group",
         lesson=10,
         prompt="Fit `mpg` on `origin` alone, as a category. What is the fitted mpg of a car from "
@@ -182,6 +189,7 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="gap",
         title="Like for like",
         lesson=10,
         prompt="Now fit `mpg` on `{{held}}` and the three origins. By how many mpg does a car from "
@@ -195,6 +203,8 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="merging",
+        after="q7",
         title="Merging two levels",
         lesson=10,
         prompt="In that model, merge Europe and Japan into one level. What happens in your sample?",
@@ -214,10 +224,12 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
+        after="q7",
         title="The picture",
         lesson=10,
         prompt="Plot `mpg` against `{{held}}`, with the three origins told apart, and the line "
-        "that the model of q7 gives each. Label the axes and the groups.",
+        "that the model of {{q7}} gives each. Label the axes and the groups.",
         form="plot",
         points=3,
         variable="ax",
@@ -233,26 +245,27 @@ TASKS = [
     ),
     Task(
         id="q10",
+        name="explanation",
+        after="q7",
         title="In your own words",
         lesson=10,
         prompt="In four or five sentences, explain why the plain gap in mpg between cars from "
-        "{{place}} and the USA differs from your answer to q7. Then say whether you would merge "
-        "Europe and Japan, and why.",
+        "{{place}} and the USA differs from your answer to {{q7}}. Then say whether you would "
+        "merge Europe and Japan, and why.",
         form="text",
         points=3,
         variable="explanation",
         guide="""
             - 1: both gaps given in mpg, as differences from the American cars.
-            - 1: the difference put down to `{{held}}`, which only q7 holds fixed.
+            - 1: the difference put down to `{{held}}`, which only {{q7}} holds fixed.
             - 1: a decision on merging with evidence, and no claim that the two are proved equal.
         """,
         example=_reply,
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=5,
-    title="Related predictors and categories",
+STUDY = Study(
+    seed=5,
     story="""
         You have {{n}} cars from the model years 1970 to 1982, and want to explain `mpg`, their
         miles per US gallon. `weight` is in pounds, `displacement` in cubic inches, and

@@ -1,4 +1,4 @@
-"""Homework 2: how well a line fits some abalone, and what its residuals show."""
+"""How well a line fits some abalone, and what its residuals show."""
 
 import numpy as np
 from scipy import stats
@@ -21,7 +21,7 @@ from course.keys.residuals import (
 from course.keys.uncertainty import error_variance, line_residuals
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import clear_of, either, f_for_adding
 
 # Some of these bend, some fan out, and some do neither.
@@ -98,6 +98,7 @@ def _assessment(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="ss_tot",
         title="The total sum of squares",
         lesson=3,
         prompt="What is SS_tot, the total sum of squares of `{{y}}`?",
@@ -110,6 +111,7 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="ss_reg",
         title="The explained part",
         lesson=3,
         prompt="Fit the line that predicts `{{y}}` from `{{x}}`. What is its SS_reg?",
@@ -123,6 +125,8 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="r_squared",
+        after="q2",
         title="R²",
         lesson=3,
         prompt="What share of the variation does the line explain? Give a proportion.",
@@ -134,6 +138,8 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="f",
+        after="q2",
         title="The F statistic",
         lesson=3,
         prompt="What is the F statistic that tests this line against the flat mean line?",
@@ -151,6 +157,8 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="leverage",
+        after="q2",
         title="Leverage",
         lesson=4,
         prompt="What is the leverage of the abalone in the row labelled {{row}}?",
@@ -160,6 +168,8 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="standardized_residual",
+        after="q2",
         title="A standardized residual",
         lesson=4,
         prompt="What is the standardized residual of row {{row}}, allowing for its leverage?",
@@ -177,6 +187,8 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="unusual_row",
+        after="q2",
         title="What to do about it",
         lesson=4,
         prompt="Call a row unusual if its standardized residual is beyond ±2. "
@@ -195,6 +207,8 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="cooks_distance",
+        after="q2",
         title="Influence",
         lesson=4,
         prompt="What is the largest Cook's distance of any row in your sample?",
@@ -204,6 +218,8 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
+        after="q2",
         title="The residual plot",
         lesson=4,
         prompt="Draw the one residual plot that would show a bend or a fan. Mark the level where "
@@ -225,6 +241,8 @@ TASKS = [
     ),
     Task(
         id="q10",
+        name="explanation",
+        after="q9",
         title="In your own words",
         lesson=4,
         prompt='A colleague says, "R² is all I need to know about whether this line is right." '
@@ -242,9 +260,8 @@ TASKS = [
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=2,
-    title="Goodness of fit and residuals",
+STUDY = Study(
+    seed=2,
     story="""
         A fishery in Tasmania has measured {{n}} abalone, a kind of sea snail, and wants to
         estimate `{{y}}` ({{y_unit}}) from `{{x}}` ({{x_unit}}). Before it uses a straight line

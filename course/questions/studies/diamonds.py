@@ -1,4 +1,4 @@
-"""Homework 3: the price of a diamond, in logs, with an interval."""
+"""The price of a diamond, in logs, with an interval."""
 
 import math
 
@@ -19,7 +19,7 @@ from course.keys.logs import elasticity_key, percent_change_key, power_change_ke
 from course.keys.uncertainty import error_variance
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import LEVELS, either
 
 CUTS = ["Good", "Very Good", "Premium", "Ideal"]
@@ -110,6 +110,7 @@ def _advice(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="percent_change",
         title="The log of the price",
         lesson=5,
         prompt="Fit `log(price) ~ carat`. By what percentage does that model's price rise when "
@@ -123,6 +124,7 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="elasticity",
         title="The logs of both",
         lesson=5,
         prompt="From here on, use the model with the natural logs of both price and weight. "
@@ -136,6 +138,8 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="heavier_stone",
+        after="q2",
         title="A heavier stone",
         lesson=5,
         prompt="By what percentage is the model's price higher for a stone that is {{heavier}}% "
@@ -147,6 +151,8 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="s_xx",
+        after="q2",
         title="The spread of x",
         lesson=6,
         prompt="In this model x is the log of the weight. What is Sxx?",
@@ -159,6 +165,8 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="mean_interval",
+        after="q2",
         title="An interval for the mean",
         lesson=6,
         prompt="Give the {{level}}% confidence interval for the mean log price of all stones of "
@@ -177,6 +185,8 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="prediction_interval",
+        after="q2",
         title="An interval for one stone",
         lesson=6,
         prompt="Give the {{level}}% prediction interval for the log price of one new stone of "
@@ -195,6 +205,8 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="in_dollars",
+        after="q6",
         title="Back to dollars",
         lesson=6,
         prompt="Give that prediction interval in dollars, as `[lower, upper]`.",
@@ -206,6 +218,8 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="asking_price",
+        after="q2",
         title="The asking price",
         lesson=6,
         prompt="A dealer asks {{asking}} dollars for a stone of {{at}} carats. Judged by your "
@@ -224,6 +238,8 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
+        after="q8",
         title="The picture",
         lesson=6,
         prompt="Plot price in dollars against weight in carats, with the model's curve and its "
@@ -246,6 +262,8 @@ TASKS = [
     ),
     Task(
         id="q10",
+        name="explanation",
+        after="q8",
         title="In your own words",
         lesson=6,
         prompt="A friend is thinking of buying the dealer's stone. Advise them in four or five "
@@ -264,9 +282,8 @@ TASKS = [
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=3,
-    title="Logs and prediction intervals",
+STUDY = Study(
+    seed=3,
     story="""
         You have the weights and prices of {{n}} diamonds whose cut is graded {{cut}}. `carat` is
         the weight and `price` is in US dollars. What should one more such stone cost?

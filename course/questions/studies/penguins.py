@@ -1,4 +1,4 @@
-"""Homework 1: fitting a line to a few penguins, and its uncertainty."""
+"""Fitting a line to a few penguins, and its uncertainty."""
 
 import numpy as np
 from scipy import stats
@@ -16,7 +16,7 @@ from course.keys.uncertainty import (
 )
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import LEVELS, clear_of, either, two_sided_p
 
 MEASURES = {
@@ -98,6 +98,7 @@ def _explanation(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="slope",
         title="The slope",
         lesson=1,
         prompt="What is the slope of the least-squares line that predicts `{{y}}` from `{{x}}`?",
@@ -111,6 +112,8 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="intercept",
+        after="q1",
         title="The intercept",
         lesson=1,
         prompt="What is the intercept of that line?",
@@ -121,6 +124,8 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="residual",
+        after="q1",
         title="One residual",
         lesson=1,
         prompt="What is the residual of the penguin in the row labelled {{row}}, in millimetres?",
@@ -134,6 +139,8 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="error_variance",
+        after="q1",
         title="The variance of the errors",
         lesson=2,
         prompt="What is s², the unbiased estimate of the errors' variance σ²?",
@@ -149,6 +156,8 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="slope_error",
+        after="q1",
         title="The standard error",
         lesson=2,
         prompt="What is the standard error of the slope?",
@@ -159,6 +168,8 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="t",
+        after="q1",
         title="The t statistic",
         lesson=2,
         prompt="What is the t statistic for the null hypothesis that the true slope is 0?",
@@ -169,6 +180,8 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="slope_interval",
+        after="q1",
         title="An interval for the slope",
         lesson=2,
         prompt="Give the {{level}}% confidence interval for the slope, as `[lower, upper]`.",
@@ -188,6 +201,8 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="conclusion",
+        after="q6",
         title="The conclusion",
         lesson=2,
         prompt="Test that null hypothesis, two-sided, at the {{significance}}% level. "
@@ -209,6 +224,8 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
+        after="q1",
         title="The picture",
         lesson=1,
         prompt="Plot your penguins with the fitted line through them. Label both axes, with units.",
@@ -229,6 +246,8 @@ TASKS = [
     ),
     Task(
         id="q10",
+        name="explanation",
+        after="q1",
         title="In your own words",
         lesson=2,
         prompt="A biologist who knows no statistics asks whether {{x_name}} says anything about "
@@ -246,9 +265,8 @@ TASKS = [
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=1,
-    title="A line and its uncertainty",
+STUDY = Study(
+    seed=1,
     story="""
         You have measured {{n}} {{species}} penguins on the islands near Palmer Station, in
         Antarctica. Does a bird's {{x_name}} tell you anything about its {{y_name}}? Your

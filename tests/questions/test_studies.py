@@ -1,7 +1,9 @@
 """Every variant is well posed, and the same on every machine."""
 
+import json
 import re
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course.answers import Choice, Mistake, Number
-from course.homework.draw import Draw
-from course.homework.problems import HOMEWORKS, draw_variant, load_tasks, problem, tasks
+from course.questions.draw import Draw
+from course.questions.plans import homeworks, stock_plan
+from course.questions.problems import problem
+
+pytestmark = pytest.mark.slow
 
 CLASS = [f"{number:05}" for number in range(200)]
 
@@ -25,9 +30,9 @@ DIGESTS = {
 }
 
 
-@pytest.fixture(scope="module", params=HOMEWORKS)
+@pytest.fixture(scope="module", params=homeworks())
 def problems(request):
-    return [problem(request.param, "stats", student) for student in CLASS]
+    return [problem(stock_plan(request.param), "stats", student) for student in CLASS]
 
 
 def test_every_variant_is_well_posed(problems):
@@ -61,7 +66,7 @@ def test_students_differ_in_data_answers_and_conclusions(problems):
 
 def test_worked_code_agrees_with_the_keys(problems):
     """The code goes through `helpers` and pandas, and the keys through their own arithmetic."""
-    written = tasks(problems[0].homework)
+    written = stock_plan(problems[0].homework).tasks
     for posed in problems[:12]:
         names = {"data": posed.data.copy()}
         exec("import numpy as np, helpers as h; from scipy import stats", names)
@@ -99,7 +104,7 @@ def test_problems_never_change(problems):
 
 def test_an_id_is_text_in_any_letter_case():
     def digest(student, code="stats"):
-        return draw_variant(1, code, student).digest
+        return problem(stock_plan(1), code, student).digest
 
     assert digest(" Ab12 ") == digest("aB12") == digest("ａｂ１２")
     assert len({digest("007"), digest("7"), digest("007", "other")}) == 3
@@ -112,36 +117,20 @@ def test_a_draw_repeats_and_never_picks_twice(seed, count):
     assert len(set(picked)) == count
 
 
-def test_there_is_no_seventh_homework():
-    with pytest.raises(ValueError, match="from 1 to 6"):
-        problem(7, "stats", "1")
+RELEASED = Path(__file__).with_name("released") / "problems.jsonl"
 
 
-@pytest.mark.parametrize(
-    ("change", "complaint"),
-    [
-        ("id='extra'", "needs an id"),
-        ("id='q1'", "already has a question q1"),
-        ("form='essay'", "one of the forms"),
-        ("key=None", "needs a key function"),
-        ("key=lambda v: 3.0", "q11.*must return a Number"),
-        ("key=lambda v: Number([1.0, 2.0])", "q11.*one number"),
-        ("key=lambda v: v['nothing']", "q11.*KeyError"),
-        ("form='letter'", "options"),
-        ("points=0", "more than 0"),
-        ("lesson=40", "one of the lessons"),
-        ("prompt='{{colour}}'", "the choices are n, species"),
-        ("follows=[Follows(['q12'], min)]", "questions before it"),
-        ("oops", "could not be run"),
-    ],
-)
-def test_a_faulty_question_is_refused_by_name(tmp_path, change, complaint):
-    path = tmp_path / "questions.py"
-    path.write_text(
-        "from course.answers import Number\n"
-        "from course.homework.tasks import Follows, Task\n"
-        "usual = dict(id='q11', title='T', lesson=1, prompt='P', key=lambda v: Number(1.0))\n"
-        f"QUESTIONS = [Task(**usual | dict({change}))]\n"
-    )
-    with pytest.raises(ValueError, match=complaint):
-        problem(1, "stats", "1", load_tasks(path))
+@pytest.mark.parametrize("homework", range(1, 7))
+def test_an_id_and_a_class_code_give_the_problem_that_release_0_1_gave(homework):
+    recorded = map(json.loads, RELEASED.read_text("utf-8").splitlines())
+    cases = [case for case in recorded if case[0] == homework]
+    assert len(cases) == 48
+    for _, class_code, student_id, digest, answers, letters in cases:
+        posed = problem(stock_plan(homework), class_code, student_id)
+        assert posed.digest == digest
+        assert ["".join(q.letters.values()) for q in posed.questions if q.letters] == letters
+        keys = {q.id: np.ravel(q.key.value).tolist() for q in posed.questions if q.key}
+        assert keys.keys() == answers.keys()
+        for question, answer in answers.items():
+            is_words = isinstance(answer[0], str)
+            assert keys[question] == (answer if is_words else pytest.approx(answer, rel=1e-8))

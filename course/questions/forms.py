@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,6 +11,22 @@ from course.answers import Choice, FormError, Names, Number
 
 MOST_CHARACTERS = 10_000
 MOST_PIXELS = 1400  # along the longer side of a plot
+
+State = Literal["given", "blank", "malformed", "unrecorded"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a notebook holds for one question. Every text in it is the student's own."""
+
+    state: State
+    value: Any = None
+    png: bytes | None = None
+    note: str = ""
+    source: str = ""
+    edited: bool = False
+    digest: str = ""
+    rivals: tuple[Any, ...] = ()  # different values that other cells recorded earlier
 
 
 def _number(answer: Any) -> list[float]:
@@ -37,7 +54,11 @@ def _plot(answer: Any) -> bytes:
     if not isinstance(figure, plt.Figure):
         raise FormError("Pass the figure or its axes, as `fig, ax = plt.subplots()` gives them.")
     if not any(ax.has_data() for ax in figure.axes):
-        raise FormError("That figure is empty. Pass the one that you drew on.")
+        plt.close(figure)  # or the notebook would show a blank frame
+        raise FormError(
+            "That figure is empty. Pass the one that you drew on: after `plt.show()`, "
+            "`plt.gca()` makes a new one, so leave `plt.show()` out."
+        )
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=min(110, MOST_PIXELS / max(figure.get_size_inches())))
     plt.close(figure)  # or the notebook would show it a second time

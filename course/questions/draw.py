@@ -5,12 +5,14 @@ import json
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from statistics import NormalDist
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+MOST_DRAWS = 1000  # tries at a well-posed problem
 
 
 def same_id(student_id: str) -> str:
@@ -30,6 +32,18 @@ class Draw:
         self._count += 1
         digest = hashlib.sha256(f"{self._seed}{self._count}".encode()).digest()
         return int.from_bytes(digest, "big") % limit
+
+    def whole(self, lowest: int, highest: int) -> int:
+        """A whole number from `lowest` to `highest`, both included."""
+        return lowest + self.below(highest - lowest + 1)
+
+    def between(self, lowest: float, highest: float) -> float:
+        """A number that is as likely to lie anywhere between the two."""
+        return lowest + (highest - lowest) * (self.below(2**40) + 0.5) / 2**40
+
+    def normal(self, mean: float = 0, sd: float = 1) -> float:
+        """A number from a normal distribution."""
+        return mean + sd * NormalDist().inv_cdf(self.between(0, 1))
 
     def one(self, options: Sequence[T]) -> T:
         """One of the options."""

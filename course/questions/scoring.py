@@ -10,8 +10,8 @@ import numpy as np
 from course.answers import Judgement, Key, Mistake, Number
 from course.answers.numbers import NEAR, Vector, as_vector
 
+from .forms import Answer
 from .problems import Problem, Question
-from .records import Answer
 
 Outcome = Literal["right", "carried", "mistake", "partly", "wrong", "blank", "by_hand", "review"]
 SHARES = {"right": 1, "carried": 1, "mistake": 0.5, "partly": 0.5, "wrong": 0, "blank": 0}
@@ -66,7 +66,8 @@ def _rule(
         return _Ruling("blank", "Not answered.")
     if answer.state == "unrecorded":
         return _Ruling("review", "There is work for this question, but no answer was recorded.")
-    if answer.state == "malformed":
+    is_shown = question.kind == "plot" and answer.png  # but the cell passed on something else
+    if answer.state == "malformed" and not is_shown:
         return _Ruling("review", "The answer is not in the form that was asked for.")
 
     if question.key is None:
@@ -151,7 +152,7 @@ def _consequences(
         starts = [_starts(keys[q], answers.get(q), marks[q]) for q in route.earlier]
         for start in itertools.product(*starts):
             errors = [q for q, (is_error, _) in zip(route.earlier, start) if is_error]
-            yield errors, route.value(problem.variant, *(value for _, value in start))
+            yield errors, route.value(question.variant, *(value for _, value in start))
 
 
 def _starts(key: Key | None, answer: Answer | None, mark: Mark) -> list[tuple[bool, Any]]:

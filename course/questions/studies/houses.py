@@ -1,4 +1,4 @@
-"""Homework 6: house prices, with slopes that differ and a model to be selected."""
+"""House prices, with slopes that differ and a model to be selected."""
 
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from helpers.search import Problem
 from helpers.selection import search
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import clear_of, either, f_for_adding, in_code
 
 STYLES = ["One_Story", "One_and_Half_Fin", "Two_Story"]
@@ -144,6 +144,7 @@ def _report(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="group_slope",
         title="A slope for one group",
         lesson=11,
         prompt="Fit `price ~ living_area * house_style`. How many dollars does one more square "
@@ -158,6 +159,8 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="interaction_f",
+        after="q1",
         title="Testing the interaction",
         lesson=11,
         prompt="What is the F statistic that tests that model against one with two parallel lines?",
@@ -170,6 +173,8 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="conclusion",
+        after="q2",
         title="The conclusion",
         lesson=11,
         prompt="At the 5% level, what does that test say about your houses?",
@@ -187,6 +192,7 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="slope_at_age",
         title="A slope that changes with age",
         lesson=11,
         prompt="Now fit `price ~ living_area * age`. How many dollars does one more square foot "
@@ -200,6 +206,7 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="forward",
         title="Forward selection",
         lesson=12,
         prompt="Your candidates for predicting `price` are {{listed}}, with no interactions. "
@@ -215,9 +222,11 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="adjusted_r_squared",
+        after="q5",
         title="Its score",
         lesson=12,
-        prompt="What is the adjusted R² of the model that you chose in q5, as a proportion?",
+        prompt="What is the adjusted R² of the model that you chose in {{q5}}, as a proportion?",
         form="proportion",
         variable="adjusted",
         key=lambda v: adjusted_r_squared_key(v.columns(_forward(v)), v.y),
@@ -226,6 +235,8 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="backward",
+        after="q5",
         title="Backward selection",
         lesson=12,
         prompt="Which of the same candidates does backward selection by BIC keep?",
@@ -240,6 +251,7 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="after_selection",
         title="After selection",
         lesson=12,
         prompt="How can you find out honestly how well your way of selecting a model predicts?",
@@ -259,10 +271,12 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
+        after="q1",
         title="The picture",
         lesson=11,
         prompt="Plot `price` against `living_area`, with the two styles told apart, and the line "
-        "that the model of q1 gives each. Label the axes, with units, and the groups.",
+        "that the model of {{q1}} gives each. Label the axes, with units, and the groups.",
         form="plot",
         points=3,
         variable="ax",
@@ -278,6 +292,8 @@ TASKS = [
     ),
     Task(
         id="q10",
+        name="explanation",
+        after="q5",
         title="In your own words",
         lesson=12,
         prompt="Write four or five sentences for an estate agent. What is a square foot worth in "
@@ -294,9 +310,8 @@ TASKS = [
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=6,
-    title="Interactions and model selection",
+STUDY = Study(
+    seed=6,
     story="""
         You have the sales of {{n}} houses in Ames, Iowa, in two styles: `{{base}}` and `{{level}}`.
         `price` is in US dollars, areas are in square feet, and `age` is in years at the sale.

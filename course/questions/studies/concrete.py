@@ -1,4 +1,4 @@
-"""Homework 4: the strength of concrete from several ingredients, and what one more is worth."""
+"""The strength of concrete from several ingredients, and what one more is worth."""
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from course.keys.multiple import (
 from course.keys.uncertainty import squared_deviations
 
 from ..draw import Draw, population
-from ..tasks import Follows, HomeworkSet, Task, Variant
+from ..tasks import Follows, Study, Task, Variant
 from .common import clear_of, either, f_for_adding, in_code, ss_residual
 
 INGREDIENTS = ["cement", "slag", "fly_ash", "water", "superplasticizer"]
@@ -115,6 +115,7 @@ def _reply(v: Variant) -> str:
 TASKS = [
     Task(
         id="q1",
+        name="slope",
         title="A slope among others",
         lesson=7,
         prompt="Fit `{{formula}}`. By how many MPa does the fitted strength change for one more "
@@ -128,6 +129,8 @@ TASKS = [
     ),
     Task(
         id="q2",
+        name="effect_per_sd",
+        after="q1",
         title="A comparable change",
         lesson=7,
         prompt="By how many MPa does it change when `{{x}}` rises by one standard deviation, as "
@@ -139,6 +142,8 @@ TASKS = [
     ),
     Task(
         id="q3",
+        name="largest_effect",
+        after="q1",
         title="Which matters most",
         lesson=7,
         prompt="Which of {{predictors}} moves the fitted strength furthest, up or down, for a "
@@ -153,6 +158,8 @@ TASKS = [
     ),
     Task(
         id="q4",
+        name="error_variance",
+        after="q1",
         title="The variance of the errors",
         lesson=7,
         prompt="What is this model's s², the unbiased estimate of σ²?",
@@ -166,6 +173,8 @@ TASKS = [
     ),
     Task(
         id="q5",
+        name="r_squared",
+        after="q1",
         title="R²",
         lesson=8,
         prompt="What is this model's R², as a proportion?",
@@ -179,6 +188,8 @@ TASKS = [
     ),
     Task(
         id="q6",
+        name="adjusted_r_squared",
+        after="q1",
         title="Adjusted R²",
         lesson=8,
         prompt="What is its adjusted R², as a proportion?",
@@ -190,6 +201,8 @@ TASKS = [
     ),
     Task(
         id="q7",
+        name="useless_column",
+        after="q1",
         title="A useless column",
         lesson=8,
         prompt="Add `lottery` to the model. What happens in your sample?",
@@ -209,6 +222,8 @@ TASKS = [
     ),
     Task(
         id="q8",
+        name="nested_f",
+        after="q7",
         title="Two more ingredients",
         lesson=8,
         prompt="Leave `lottery` out again. What is the F statistic for adding {{additions}} "
@@ -222,6 +237,7 @@ TASKS = [
     ),
     Task(
         id="q9",
+        name="plot",
         title="Holding the others fixed",
         lesson=7,
         prompt="Draw the added-variable plot for `{{x}}` in `{{formula}}`, with its line. "
@@ -231,13 +247,14 @@ TASKS = [
         variable="ax",
         guide="""
             - 1: residuals on both axes, centred on 0, and not the raw columns.
-            - 1: a line through the origin whose slope agrees with the student's q1.
+            - 1: a line through the origin whose slope agrees with the coefficient of `{{x}}`.
             - 1: labels that name `{{x}}` and `strength`, and say that the others are taken out.
         """,
         solution='ax = h.plot_added_variable(model, "{{x}}")',
     ),
     Task(
         id="q10",
+        name="explanation",
         title="In your own words",
         lesson=7,
         prompt='An engineer reads `{{formula}}` and says, "The ingredient with the largest '
@@ -255,9 +272,8 @@ TASKS = [
     ),
 ]
 
-HOMEWORK = HomeworkSet(
-    number=4,
-    title="Several predictors and adjusted R²",
+STUDY = Study(
+    seed=4,
     story="""
         A laboratory has crushed {{n}} mixes of concrete, each 28 days old. `strength` is in
         megapascals (MPa), and the ingredients are in kilograms per cubic metre. Your model uses

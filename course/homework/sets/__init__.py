@@ -1,1 +1,0 @@
-"""The six homeworks, one for each pair of lessons."""

@@ -1,0 +1,1 @@
+"""The bank of questions that homework, practice, exams and quizzes all draw on."""
