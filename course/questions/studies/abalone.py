@@ -75,6 +75,15 @@ def _assessment(v: Variant) -> str:
     spread = np.corrcoef(v.x, line_residuals(v.x, v.y) ** 2)[0, 1]
     fan = stats.chi2.sf(v["n"] * spread**2, 1) < 0.05
     cooks = cooks_distances(v.x, v.y)
+    if bend:
+        verdict = "I would look for a better shape before using this line for any estimate."
+    elif fan:
+        verdict = "The line may do for an average, but I would not rely on its standard errors."
+    else:
+        verdict = (
+            "Once that row is checked, these few abalone give no reason to reject the line, "
+            "though a larger sample might."
+        )
     return " ".join(
         [
             f"The line explains {r_squared_key(v.x, v.y).value:.0%} of the variation in {v['y']}, "
@@ -88,9 +97,7 @@ def _assessment(v: Variant) -> str:
             else "Their spread shows no clear change, though a small sample can hide one.",
             f"Row {cooks.argmax()} has the most influence, with a Cook's distance of "
             f"{cooks.max():.2f}.",
-            "I would not rely on this line's standard errors as they stand."
-            if bend or fan
-            else "Once that row is checked, the line is a fair summary.",
+            verdict,
         ]
     )
 
@@ -253,7 +260,8 @@ TASKS = [
         guide="""
             - 1: R² read as a share of variation, which does not test the model's shape.
             - 1: the student's own plot described: bend, fan or neither. Accept any reading
-              that the picture supports; the example below goes by tests at the 5% level.
+              that the picture supports; the example below goes by tests at the 5% level, which
+              often miss a real bend or fan in so few rows.
             - 1: a verdict on the line that follows from the plot and the Cook's distances.
         """,
         example=_assessment,

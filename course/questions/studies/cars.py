@@ -94,14 +94,18 @@ def _reply(v: Variant) -> str:
     origin, gap = v.column("origin"), _gap(v).value
     plain = v.y[origin == v["level"]].mean() - v.y[origin == 1].mean()
     p_value = stats.f.sf(_merging_f(v), 1, v["n"] - 4)
+    tons = v.column("weight") / 2000
+    fuller = level_gap_key(v.y, origin, v["level"], 1, [tons, tons**2, v.column("year")]).value
     return (
         f"On average my cars from {v['place']} differ from the American ones by {plain:+.1f} mpg. "
         f"Between cars of the same {v['held']} the gap is {gap:+.1f} mpg. "
         f"The two differ because {v['held']} goes with both origin and economy, and only the "
         "second comparison holds it fixed. "
-        f"The gap between Europe and Japan has p = {p_value:.2g}, so "
+        "Neither is the effect of origin itself: a straight line misses the bend in mpg, and "
+        f"with a curve in weight and the year held fixed the gap is {fuller:+.1f} mpg. "
+        f"In the straight model the gap between Europe and Japan has p = {p_value:.2g}, so "
         + (
-            "I would keep them apart."
+            "I would keep them apart there, and test again in a better model."
             if p_value < 0.05
             else "I could merge them as imports, though so few cars cannot show them to be equal."
         )
@@ -190,7 +194,7 @@ TASKS = [
     Task(
         id="q7",
         name="gap",
-        title="Like for like",
+        title="Holding one measure fixed",
         lesson=10,
         prompt="Now fit `mpg` on `{{held}}` and the three origins. By how many mpg does a car from "
         "{{place}} exceed an American car of the same {{held}}? A shortfall is negative.",
@@ -256,7 +260,8 @@ TASKS = [
         points=3,
         variable="explanation",
         guide="""
-            - 1: both gaps given in mpg, as differences from the American cars.
+            - 1: both gaps given in mpg, as differences from the American cars, and not as effects
+              of where a car was made.
             - 1: the difference put down to `{{held}}`, which only {{q7}} holds fixed.
             - 1: a decision on merging with evidence, and no claim that the two are proved equal.
         """,

@@ -93,22 +93,28 @@ def _lottery(v: Variant) -> Key:
     )
 
 
+def _listed(effects: pd.Series) -> str:
+    return ", ".join(f"{name} {effect:+.1f}" for name, effect in effects.items())
+
+
 def _reply(v: Variant) -> str:
     slopes = partial_slopes(_predictors(v), v.y)
     effects = slopes * _predictors(v).std()
     raw, real = slopes.abs().idxmax(), effects.abs().idxmax()
-    listed = ", ".join(f"{name} {effect:+.1f}" for name, effect in effects.items())
+    all_five = pd.DataFrame(v.columns(INGREDIENTS), columns=INGREDIENTS)
+    fuller = (partial_slopes(all_five, v.y) * all_five.std())[v["used"]]
     return (
         f"The largest coefficient is that of {raw}, at {slopes[raw]:.3g} MPa per kg in a cubic "
         "metre, with the other two held fixed. "
         "But a kilogram is a large change in some ingredients and a small one in others. "
-        f"For one standard deviation the changes in MPa are {listed}. "
+        f"For one standard deviation the changes in MPa are {_listed(effects)}. "
         + (
-            f"So {real} does come first here, though not for the reason given. "
+            f"So {real} does come first in this model, though not for the reason given. "
             if raw == real
-            else f"So it is {real} that goes with the largest change in strength. "
+            else f"So in this model it is {real} that goes with the largest change. "
         )
-        + "Ingredients left out of the model vary with these, so this is not yet proof of a cause."
+        + f"With {' and '.join(v['spare'])} held fixed too they become {_listed(fuller)}, so "
+        "the figures depend on the model, and do not say what adding an ingredient would do."
     )
 
 
@@ -144,7 +150,7 @@ TASKS = [
         id="q3",
         name="largest_effect",
         after="q1",
-        title="Which matters most",
+        title="The largest change",
         lesson=7,
         prompt="Which of {{predictors}} moves the fitted strength furthest, up or down, for a "
         "comparable change of one standard deviation?",
@@ -267,6 +273,7 @@ TASKS = [
             - 1: a coefficient read in units, with the others held fixed.
             - 1: why size is not importance: it depends on the unit and on how much x varies.
             - 1: the ingredients compared for a comparable change, with the student's numbers.
+              The order holds for this model only, and can change with the other ingredients in.
         """,
         example=_reply,
     ),

@@ -100,9 +100,10 @@ def _advice(v: Variant) -> str:
     return (
         f"A typical stone of this cut and weight costs about {math.sqrt(lower * upper):,.0f} "
         "dollars, which is a median: half cost more. "
-        f"I expect {v['level']}% of such stones to cost from {lower:,.0f} to {upper:,.0f} dollars, "
-        f"and the asking price is {place} that range. "
-        "The range reaches further up than down because prices scatter by percentages. "
+        f"The {v['level']}% prediction interval for one such stone is {lower:,.0f} to "
+        f"{upper:,.0f} dollars, and the asking price is {place} that range. "
+        "The range assumes that prices scatter by the same percentage at every weight, which so "
+        "few stones can hardly check, and it will be too narrow where they scatter more. "
         "It knows nothing of colour or clarity, which may well account for this stone's price."
     )
 
@@ -276,7 +277,7 @@ TASKS = [
             - 1: a typical price in dollars, from undoing the log.
             - 1: the prediction interval read as a range for single stones, and the asking price
               placed against it.
-            - 1: a real limit, such as colour and clarity, or the small sample.
+            - 1: a real limit, such as colour and clarity, the small sample, or uneven spread.
         """,
         example=_advice,
     ),

@@ -7,7 +7,7 @@ from scipy import stats
 
 from course.answers import Choice, Key, Names, Number, mistakes
 from course.answers.numbers import Vector
-from course.keys.adjusted import adjusted_r_squared_key, nested_f_key
+from course.keys.adjusted import adjusted_r_squared_key, nested_f_key, regress
 from course.keys.interactions import group_slope_key, slope_at_key
 from course.keys.line import least_squares
 from helpers.search import Problem
@@ -126,17 +126,30 @@ def _caution(v: Variant) -> Key:
     )
 
 
+def _after_a_second_look(first_p: float, second_p: float) -> str:
+    if (first_p < 0.05) != (second_p < 0.05):
+        return "the answer depends on the model, and I would not claim a difference"
+    if first_p < 0.05:
+        return "the slopes differ in both models, though other features may explain why"
+    return "neither model shows a difference, though so few houses could hide one"
+
+
 def _report(v: Variant) -> str:
     base, level = (least_squares(v.x[_is_level(v) == g], v.y[_is_level(v) == g])[1] for g in (0, 1))
     p_value = stats.f.sf(_interaction_f(v).value, 1, v["n"] - 4)
+    log_area, style = np.log(v.x), _is_level(v)
+    in_logs = np.column_stack([log_area, style, v.column("age"), log_area * style])
+    second_look = regress(in_logs, np.log(v.y)).pvalues[-1]
     return (
         f"One more square foot goes with {base:.0f} dollars more for a {v['base']} house, and "
         f"{level:.0f} for a {v['level']} one. "
         f"That difference is {'more' if p_value < 0.05 else 'no more'} than chance would "
         f"readily give (p = {p_value:.2g}). "
+        f"With price and area in logs, and age held fixed, the test gives p = {second_look:.2g}, "
+        f"so {_after_a_second_look(p_value, second_look)}. "
         f"Forward selection by adjusted R² kept {len(_forward(v))} of the "
         f"{len(v['candidates'])} candidates, and backward selection by BIC kept "
-        f"{len(_backward(v))}; BIC charges more for each term. "
+        f"{len(_backward(v))}; BIC has the larger penalty. "
         "Both were chosen for fitting these very houses, so I would judge them on other sales."
     )
 
@@ -181,10 +194,10 @@ TASKS = [
         form="letter",
         variable="conclusion",
         options=[
-            "There is evidence that a square foot is worth more in one style than in the other.",
+            "There is evidence that the two lines, in dollars, have different slopes.",
             "The two slopes differ by no more than chance could readily explain.",
             "There is evidence that houses of one style tend to be larger than those of the other.",
-            "It shows that a square foot is worth exactly the same in both styles.",
+            "It shows that the two lines, in dollars, have exactly the same slope.",
         ],
         key=_conclusion,
         follows=[Follows(["q2"], lambda v, f: "a" if f > _critical(v) else "b")],
@@ -296,15 +309,18 @@ TASKS = [
         after="q5",
         title="In your own words",
         lesson=12,
-        prompt="Write four or five sentences for an estate agent. What is a square foot worth in "
-        "each style, and is the difference real? How far should they trust your selected models?",
+        prompt="Write four or five sentences for an estate agent. How does price rise with area "
+        "in each style, and how good is the evidence of a difference? How far should they trust "
+        "your selected models?",
         form="text",
         points=3,
         variable="report",
         guide="""
             - 1: both slopes, in dollars per square foot, and not the interaction alone.
-            - 1: a conclusion about their difference that fits the student's own test.
-            - 1: the warning that selection flatters the fit, and that fresh sales are the test.
+            - 1: a conclusion about their difference that fits the student's own test. A difference
+              in dollars often disappears in logs, or with age held fixed, so accept a doubt on
+              those grounds.
+            - 1: the warning that selection overstates the fit, and that fresh sales are the test.
         """,
         example=_report,
     ),

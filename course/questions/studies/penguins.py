@@ -89,9 +89,11 @@ def _explanation(v: Variant) -> str:
     return (
         f"Among these {v['species']} penguins, a bird with 1 mm more {v['x_name']} has on average "
         f"{abs(slope):.3g} mm {'more' if slope > 0 else 'less'} {v['y_name']}. "
-        f"Another sample would give another slope, and the {v['level']}% interval for the whole "
-        f"species runs from {lower:.3g} to {upper:.3g} mm per mm. "
-        f"{verdict} (p = {two_sided_p(_t(v), v['n'] - 2):.2g})."
+        f"Another sample would give another slope, and the {v['level']}% interval for all such "
+        f"birds on these islands runs from {lower:.3g} to {upper:.3g} mm per mm. "
+        f"{verdict} (p = {two_sided_p(_t(v), v['n'] - 2):.2g}). "
+        "The slope is for both sexes together, and since males are the larger in both "
+        "measurements, it would probably be different within one sex."
     )
 
 
@@ -258,7 +260,7 @@ TASKS = [
         variable="explanation",
         guide="""
             - 1: the slope read in units, as an average difference between birds.
-            - 1: the interval given as a range for the species' slope, and not for single birds.
+            - 1: the interval given as a range for the true slope, and not for single birds.
             - 1: a conclusion that fits the student's own test, and claims no proof.
         """,
         example=_explanation,
