@@ -1,23 +1,24 @@
-"""Opening a CSV, TSV or Excel file as rows of text cells."""
+"""Opening a CSV, TSV or Excel file as delimited text."""
 
 import csv
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from bs4.dammit import UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook
 
 from ..errors import RegressionError, listing, suggestion
 from .cells import clean
+from .workbooks import sheet_as_csv
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+DATA_FILES = (".csv", ".tsv", ".txt", ".dat", *WORKBOOKS)
 MOST_TEXT_MB, MOST_WORKBOOK_MB = 1000, 50
 
 
@@ -27,12 +28,13 @@ class Source:
 
     open: Callable[[], IO[str]]
     sep: str
+    doubt: str = ""  # a note to give if the letters may have been misread
 
     def rows(self, most: int | None = None) -> list[list[str]]:
         """The cells of each row, without padding. Empty rows are kept, so that numbers hold."""
         with self.open() as file:
             reader = csv.reader(file, delimiter=self.sep, skipinitialspace=True)
-            return [[clean(cell) for cell in row] for row in islice(reader, most)]
+            return [list(map(clean, row)) for row in islice(reader, most)]
 
 
 def open_table(
@@ -45,25 +47,18 @@ def open_table(
     """The file as delimited text. A workbook's numbers are written with the `decimal` mark."""
     path = Path(path).expanduser()
     if not path.is_file():
-        nearby = [file.name for file in path.parent.glob("[!.]*.*")]
-        offer = suggestion(path.name, nearby) if nearby else ""
+        nearby = [f.name for f in path.parent.glob("[!.~]*") if f.suffix.lower() in DATA_FILES]
+        offer = suggestion(path.name, sorted(nearby)) if nearby else "It holds no data files."
         raise RegressionError(f"There is no file '{path.name}' in {path.parent.resolve()}. {offer}")
     is_workbook = path.suffix.lower() in WORKBOOKS
     if path.stat().st_size > (limit := MOST_WORKBOOK_MB if is_workbook else MOST_TEXT_MB) * 1e6:
         raise RegressionError(f"'{path.name}' is over the limit of {limit:,} MB. Save fewer rows.")
     if is_workbook:
-        text = io.StringIO()
-        rows = _sheet_rows(path, sheet)
-        csv.writer(text).writerows([_as_text(cell, decimal or ".") for cell in row] for row in rows)
-        return Source(lambda: io.StringIO(text.getvalue()), ",")
-    if not encoding:
-        usual = ["utf-8", "cp1252"]  # unless a byte-order mark says otherwise
-        encoding = UnicodeDammit(path.read_bytes() or b" ", user_encodings=usual).original_encoding
-    try:
-        with path.open(encoding=encoding, errors="replace") as file:
-            start = file.read(4096)
-    except LookupError:
-        raise RegressionError(f"There is no encoding called '{encoding}'.") from None
+        text = sheet_as_csv(path, sheet, decimal or ".")
+        return Source(lambda: io.StringIO(text, newline=None), ",")
+    encoding, doubt = (encoding, "") if encoding else _encoding(path)
+    with path.open(encoding=encoding, errors="replace") as file:
+        start = file.read(2**16)
     if start.count("\0") > len(start) / 50 or start.startswith(("PK\3", "%PDF")):
         raise RegressionError(
             f"'{path.name}' is not plain text. Save it as CSV or .xlsx, with the ending to match. "
@@ -75,39 +70,32 @@ def open_table(
         file.read(int(start.startswith("\ufeff")))
         return file
 
-    return max((Source(open_text, mark) for mark in sep or "\t;,|"), key=_regularity)
+    lines = [line for line in start.split("\n") if line and not line.startswith("# ")][:100]
+    return Source(open_text, sep or max("\t;,|", key=lambda mark: _regularity(lines, mark)), doubt)
 
 
-def _regularity(source: Source) -> tuple[int, bool]:
+def _encoding(path: Path) -> tuple[str, str]:
+    """The encoding to use, and a note unless it is a form of Unicode, which leaves no doubt."""
+    with path.open("rb") as file:
+        if all(map(bytes.isascii, iter(lambda: file.read(2**18), b""))):  # nothing to decode
+            return "utf-8", ""
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
+    encoding = decoded.original_encoding or "utf-8"
+    if encoding.startswith("utf"):
+        return encoding, ""
+    text = decoded.unicode_markup or ""
+    unusual = (
+        match[0] for match in re.finditer(r"[A-Za-z]{0,20}[^\0-\x7f][\w\x80-\uffff]{0,20}", text)
+    )
+    words = listing(list(dict.fromkeys(islice(unusual, 50)))[:3])
+    return encoding, (
+        f"'{path.name}' is not UTF-8. Read as {encoding}, it has {words}. "
+        'If that is misspelt, name its encoding, such as encoding="cp1250" or encoding="cp1251".'
+    )
+
+
+def _regularity(lines: list[str], sep: str) -> tuple[int, bool]:
     """How many rows the separator cuts into the usual number of cells, if that is several."""
-    widths = Counter(len(row) for row in source.rows(100) if any(row))
+    widths = Counter(map(len, csv.reader(lines, delimiter=sep, skipinitialspace=True)))
     width, rows = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-    return (rows, False) if width > 1 else (0, source.sep == ",")
-
-
-def _sheet_rows(path: Path, sheet: str | int | None) -> list[list[Any]]:
-    try:
-        with CalamineWorkbook.from_path(path) as book:
-            names, load = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=False)
-            if sheet is None:
-                filled = [name for name in names if load(name).height] or names
-                if len(filled) > 1:
-                    raise RegressionError(
-                        f"'{path.name}' has the sheets {listing(filled)}. "
-                        f'Choose one, as in sheet="{filled[0]}".'
-                    )
-                sheet = filled[0]
-            name = names[sheet] if isinstance(sheet, int) and 0 <= sheet < len(names) else sheet
-            if name not in names:
-                raise RegressionError(f"There is no sheet '{sheet}'. {suggestion(sheet, names)}")
-            return load(str(name)).to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise RegressionError(
-            f"'{path.name}' does not open as a workbook ({error}). Save it again as .xlsx or CSV."
-        ) from None
-
-
-def _as_text(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
+    return (rows, False) if width > 1 else (0, sep == ",")
