@@ -11,9 +11,12 @@ from .registry import exercise
     hints=[
         "`penguins` holds three species. Which table holds only the Gentoos?",
         "Take the same column, and its mean, from `gentoos`.",
+        "The first three Gentoos weigh 4,500, 5,700 and 4,450 grams, so expect a mean of that "
+        "size.",
     ],
     solution="""
-        gentoo_mass = gentoos["body_mass_g"].mean()
+        # Take the masses from the table of Gentoos, and find their mean.
+        gentoo_mass = gentoos["body_mass_g"].mean()  # = 5076
     """,
     right="Gentoos are the heaviest of the three species.",
 )
@@ -37,10 +40,13 @@ def mean_of_a_group() -> Key:
     hints=[
         "Follow the cell that counted the Gentoos: pick out the rows, and then count them.",
         'The condition is `penguins["island"] == "Biscoe"`, and `len` counts the rows of a table.',
+        "To test your code, try it on the island called Dream, which has 124 penguins.",
     ],
     solution="""
+        # Keep the rows whose island is Biscoe.
         islanders = penguins[penguins["island"] == "Biscoe"]
-        on_biscoe = len(islanders)
+        # Count those rows.
+        on_biscoe = len(islanders)  # = 168
     """,
     right="Picking out rows is how the first lesson begins.",
 )

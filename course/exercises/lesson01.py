@@ -18,7 +18,7 @@ from .registry import exercise
         "Which number stands alone, and which multiplies the area?",
     ],
     solution="""
-        # The price is what is predicted, and the area is what it is predicted from.
+        # The price is predicted from the area, so the area is the explanatory variable.
         # The 900 multiplies the area, so it is the coefficient.
         answer = "c"
     """,
@@ -29,7 +29,7 @@ def parts_of_the_model() -> Key:
         "c",
         a="The area is what the price is predicted *from*, so it is the explanatory variable.",
         b="The intercept stands alone. It does not multiply anything.",
-        d="The error is not a blunder. It is all that makes houses of one size differ in price.",
+        d="The error is not a mistake. It is all that makes houses of one size differ in price.",
     )
 
 
@@ -40,7 +40,8 @@ def parts_of_the_model() -> Key:
         "Identically distributed means one σ for every x.",
     ],
     solution="""
-        # One distribution for every error means one spread, whatever the father's height.
+        # The errors all come from one distribution, so they have one spread,
+        # whatever the father's height.
         answer = "b"
     """,
     right="The model has a single σ. Lesson 4 shows how to see when that is wrong.",
@@ -58,11 +59,14 @@ def assumptions() -> Key:
     "1.3",
     hints=[
         "First find the height that the guessed line gives for this father.",
-        "The fitted value is `35 + 0.5 * 73`. A residual is observed minus fitted.",
+        "A residual is observed minus fitted.",
+        "The fitted height is 71.5 inches.",
     ],
     solution="""
-        his_fitted_height = 35 + 0.5 * 73
-        his_residual = 68 - his_fitted_height
+        # The line's height for a father of 73 inches.
+        his_fitted_height = 35 + 0.5 * 73  # = 71.5
+        # A residual is observed minus fitted.
+        his_residual = 68 - his_fitted_height  # = -3.5
     """,
     right="It is negative because this son is shorter than the line says.",
 )
@@ -70,7 +74,7 @@ def one_residual() -> Key:
     key = residual_key(68.0, 35 + 0.5 * 73)
     slips = {
         "That compares the son with his father. Compare him with the line.": 68 - 73,
-        "The whole fitted value needs brackets around it.": 68 - 35 + 0.5 * 73,
+        "The whole fitted value needs parentheses around it.": 68 - 35 + 0.5 * 73,
         "The heights have changed places. The father's is x.": 73 - (35 + 0.5 * 68),
     }
     return Number(key.value, {**key.mistakes, **slips})
@@ -84,8 +88,12 @@ def one_residual() -> Key:
     ],
     solution="""
         def sum_of_squares(x, y, a, b):
-            misses = y - (a + b * x)
-            return (misses**2).sum()
+            # The height of the line at each x.
+            fitted = a + b * x
+            # Observed minus fitted, for every row.
+            residuals = y - fitted
+            # Square each residual, and then add them up.
+            return (residuals**2).sum()
     """,
     right="Any line can now be scored on any data, and the lower score wins.",
 )
@@ -102,7 +110,7 @@ def sum_of_squares() -> Key:
             "That is the mean of the squares. SS_res is their sum.": (
                 lambda x, y, a, b: ((y - a - b * x) ** 2).mean()
             ),
-            "That is `y - a + b * x`. The whole fitted value needs brackets around it.": (
+            "That is `y - a + b * x`. The whole fitted value needs parentheses around it.": (
                 lambda x, y, a, b: ((y - a + b * x) ** 2).sum()
             ),
         },
@@ -115,13 +123,20 @@ def sum_of_squares() -> Key:
         "Follow the cells above, with `daughters` in place of `sons`.",
         "The mother's height is x. Take each variable's deviations from its own mean.",
         "Sxy is the sum of the products of the deviations, and Sxx of the squares of x's.",
+        "For the mothers, Sxx is 2239.8.",
     ],
     solution="""
+        # Each height's deviation from the mean of its own column.
         mother_gaps = daughters["mother"] - daughters["mother"].mean()
         daughter_gaps = daughters["height"] - daughters["height"].mean()
-        daughters_slope = (mother_gaps * daughter_gaps).sum() / (mother_gaps**2).sum()
+        # Sxy adds up their products, and Sxx the squares of the mothers'.
+        mothers_s_xy = (mother_gaps * daughter_gaps).sum()  # = 731.4
+        mothers_s_xx = (mother_gaps**2).sum()  # = 2239.8
+        # The slope is Sxy over Sxx.
+        daughters_slope = mothers_s_xy / mothers_s_xx  # = 0.3266
     """,
-    right="An extra inch of mother goes with about a third of an inch of daughter.",
+    right="Where two mothers differ by an inch, their daughters differ by about a third of an "
+    "inch.",
 )
 def daughters_slope() -> Key:
     daughters, sons = children("F"), children("M")
@@ -142,10 +157,14 @@ def daughters_slope() -> Key:
     hints=[
         "The line passes through the point of means.",
         "Put the two means and the slope into ȳ = α̂ + β̂x̄, and solve for α̂.",
+        "Between 0 hours and the mean of 12, the line rises by 30 points.",
     ],
     solution="""
-        # The line passes through the point of means, so 64 = intercept + 2.5 * 12.
-        marks_intercept = 64 - 2.5 * 12
+        # The line passes through the point of means: 12 hours, and a score of 64.
+        # From 0 hours to 12, it rises by 12 times the slope.
+        rise = 2.5 * 12  # = 30
+        # So at 0 hours it is that much lower than 64.
+        marks_intercept = 64 - rise  # = 34
     """,
     right="Two means and a slope are enough to fix the whole line.",
 )
@@ -160,11 +179,16 @@ def intercept_from_means() -> Key:
     hints=[
         'The formula is `"height ~ father"`, and the data are `daughters`.',
         "Take the intercept and the slope from `.params`, and work out the line at 72.",
+        "The daughters' slope is 0.4116.",
     ],
     solution="""
+        # Fit the line to the daughters.
         daughters_model = smf.ols("height ~ father", data=daughters).fit()
-        estimates = daughters_model.params
-        daughter_height = estimates["Intercept"] + estimates["father"] * 72
+        # Pick out its two coefficients.
+        her_intercept = daughters_model.params["Intercept"]  # = 35.59
+        her_slope = daughters_model.params["father"]  # = 0.4116
+        # Find the height of the line at 72 inches.
+        daughter_height = her_intercept + her_slope * 72  # = 65.22
     """,
     right="He is nearly three inches above the fathers' mean, and she is one above the daughters'.",
 )
@@ -201,10 +225,14 @@ def predict_a_daughter() -> Key:
     hints=[
         "Find the line's height at each of two round values of x, as far apart as you can.",
         "The slope is the rise divided by the run. Does the line rise or fall?",
+        "At x = 0 the line is at 9. Read its height at x = 10 in the same way.",
     ],
     solution="""
-        # The line falls from 9 at x = 0 to 4 at x = 10.
-        slope_by_eye = (4 - 9) / (10 - 0)
+        # The line goes from y = 9 at x = 0 to y = 4 at x = 10.
+        rise = 4 - 9  # = -5
+        run = 10 - 0  # = 10
+        # The slope is the change in y for each unit of x.
+        slope_by_eye = rise / run  # = -0.5
     """,
     right="Each extra unit of x goes with half a unit less of y.",
 )
@@ -228,11 +256,12 @@ def slope_from_a_plot() -> Key:
         "One of the two equations in the derivation was Σe = 0. Did it depend on the data?",
     ],
     solution="""
-        # Least squares makes the residuals sum to zero on any data at all, so their sum
-        # is no evidence about the model or about the errors.
+        # Least squares makes the residuals sum to zero on any data at all,
+        # so their sum is no evidence about the model or about the errors.
         answer = "d"
     """,
-    right="A check that cannot fail tells you nothing. Lesson 4 has checks that can.",
+    right="The sum is zero whether the model is right or wrong. Lesson 4 has checks that can tell "
+    "the two apart.",
 )
 def residuals_sum_to_zero() -> Key:
     return Choice(
@@ -268,14 +297,18 @@ def find_the_error() -> Key:
 @exercise(
     "1.11",
     hints=[
-        "The line for sons makes the misses in the *son's* height small. Whose matter now?",
+        "The line for sons minimises the residuals in the *son's* height. Whose matter now?",
         'Fit `"father ~ height"`, and take the coefficient of `height`.',
+        "The new line's intercept is 45.49.",
     ],
     solution="""
+        # What is predicted goes on the left, and now that is the father.
         fathers_model = smf.ols("father ~ height", data=sons).fit()
-        reverse_slope = fathers_model.params["height"]
+        # The slope is the coefficient of the son's height.
+        reverse_slope = fathers_model.params["height"]  # = 0.342
     """,
-    right="Tall sons have less extreme fathers, too. Each direction has a line of its own.",
+    right="That is nowhere near 1/0.448. Tall sons have less extreme fathers too, so regression "
+    "to the mean works in both directions, and each direction has its own line.",
 )
 def the_other_line() -> Key:
     sons = children("M")
@@ -285,7 +318,7 @@ def the_other_line() -> Key:
     forward = slips.pop(mistakes.X_AND_Y_SWAPPED)
     turned = {
         "That still predicts the son. What is predicted goes on the left of the `~`.": forward,
-        "That turns the sons' line on its side. It made the vertical misses small, "
-        "and now the other misses matter.": 1 / forward,
+        "That is the student's claim. The sons' line minimises the residuals in the son's "
+        "height, and now it is those in the father's that matter.": 1 / forward,
     }
     return Number(key.value, {**slips, **turned})

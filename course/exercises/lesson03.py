@@ -45,9 +45,13 @@ def _key_for_ten(key_of: Callable[[pd.Series, pd.Series], Number]) -> Number:
     hints=[
         "No line is needed. The baseline gives every car the mean `mpg` of these ten.",
         "Subtract that mean from each value, square each gap, and add them up.",
+        "The mean `mpg` of the ten cars is 21.81.",
     ],
     solution="""
-        ten_total = ((ten["mpg"] - ten["mpg"].mean()) ** 2).sum()
+        # The baseline gives every car the mean.
+        ten_mean = ten["mpg"].mean()  # = 21.81
+        # Square each car's deviation from it, and add them up.
+        ten_total = ((ten["mpg"] - ten_mean) ** 2).sum()  # = 842.6
     """,
     right="That is the score to beat, whichever predictor you try on these cars.",
 )
@@ -68,10 +72,16 @@ def total_of_ten() -> Key:
     hints=[
         "SS_reg compares the *fitted* values with the mean.",
         'Take `.fittedvalues`, subtract `ten["mpg"].mean()`, square, and add up.',
+        "The first car's fitted value is 16.18, and the mean is 21.81.",
     ],
     solution="""
+        # Fit the line to the ten cars.
         ten_model = smf.ols("mpg ~ horsepower", data=ten).fit()
-        ten_explained = ((ten_model.fittedvalues - ten["mpg"].mean()) ** 2).sum()
+        # The explained gaps run from the mean to the fitted values.
+        ten_mean = ten["mpg"].mean()  # = 21.81
+        explained_gaps = ten_model.fittedvalues - ten_mean
+        # Square them, and add them up.
+        ten_explained = (explained_gaps**2).sum()  # = 456.1
     """,
     right="statsmodels keeps this one as `.ess`.",
 )
@@ -106,12 +116,18 @@ def possible_sums() -> Key:
     hints=[
         "The share of the variation that is explained is R².",
         'Fit `"mpg ~ horsepower"` to `ten`, and divide SS_reg by SS_tot.',
+        "SS_tot is 842.6, and SS_res is 386.5.",
     ],
     solution="""
+        # Fit the line to the ten cars.
         ten_model = smf.ols("mpg ~ horsepower", data=ten).fit()
-        ten_r_squared = 1 - ten_model.ssr / ten_model.centered_tss
+        # The variation around the mean, and what is left around the line.
+        ten_ss_tot = ((ten["mpg"] - ten["mpg"].mean()) ** 2).sum()  # = 842.6
+        ten_ss_res = (ten_model.resid**2).sum()  # = 386.5
+        # Their ratio is the share left unexplained, and R squared is the rest.
+        ten_r_squared = 1 - ten_ss_res / ten_ss_tot  # = 0.5413
     """,
-    right="Knowing the horsepower cuts the squared misses by a little over half.",
+    right="Knowing the horsepower cuts the sum of squared residuals by a little over half.",
 )
 def r_squared_of_ten() -> Key:
     return _key_for_ten(r_squared_key)
@@ -125,8 +141,11 @@ def r_squared_of_ten() -> Key:
     ],
     solution="""
         def r_squared(observed, predicted):
+            # SS_res is the variation around the fitted values.
             unexplained = ((observed - predicted) ** 2).sum()
+            # SS_tot is the variation around the mean.
             total = ((observed - observed.mean()) ** 2).sum()
+            # R squared is the share that is not left unexplained.
             return 1 - unexplained / total
     """,
     right="It never sees x, so it will serve unchanged when there are several predictors.",
@@ -158,12 +177,13 @@ def r_squared() -> Key:
 @exercise(
     "3.6",
     hints=[
-        "For each panel, ask how much smaller the misses from the orange line are than the "
-        "misses from a flat one.",
-        "R² cares neither which way the line slopes nor whether it is the right shape.",
+        "For each panel, ask how much closer the points are to the orange line than they would "
+        "be to a flat one.",
+        "R² does not depend on which way the line slopes, or on whether it is the right shape.",
     ],
     solution="""
-        # B's line is flat, so it gains nothing. C's misses are the smallest for its spread.
+        # B's line is flat, so it explains nothing.
+        # C's residuals are the smallest, compared with the spread of its y.
         lowest_first = ["B", "A", "C"]
     """,
     right="Only A was made by a straight line, and it comes in the middle.",
@@ -173,7 +193,7 @@ def rank_by_eye() -> Key:
     return Names(
         ["B", "A", "C"],
         {
-            "A line is the right shape for A, but R² measures only the size of the misses.": (
+            "A line is the right shape for A, but R² measures only the size of the residuals.": (
                 ["B", "C", "A"]
             ),
             tight: ["A", "B", "C"],
@@ -183,7 +203,7 @@ def rank_by_eye() -> Key:
             "That is the order of the slopes. A falling line can explain as much as any.": (
                 ["C", "B", "A"]
             ),
-            "That runs from the highest to the lowest. Turn it round.": ["C", "A", "B"],
+            "That runs from the highest to the lowest. Reverse it.": ["C", "A", "B"],
         },
         ordered=True,
     )
@@ -196,17 +216,19 @@ def rank_by_eye() -> Key:
         "The errors are part of the model. Does the right model make them vanish?",
     ],
     solution="""
-        # R² compares the line's spread with the noise. It does not look at the shape.
+        # R squared is the share explained, so 92% is left. It does not look at the
+        # shape: a true line with a lot of noise around it scores low too.
         answer = "a"
     """,
-    right="Whether the shape is right is a question for the residuals, in lesson 4.",
+    right="That is all that it says. A true line with a lot of noise around it scores low too, so "
+    "the shape is a question for the residuals, in lesson 4.",
 )
 def low_r_squared() -> Key:
     return Choice(
         "a",
         b="Even the true line leaves the errors unexplained, and σ may be large.",
         c=mistakes.UNEXPLAINED_SHARE,
-        d="More rows pin the line down, but each new row brings an error of its own.",
+        d="More rows locate the line better, but each new row brings an error of its own.",
     )
 
 
@@ -215,17 +237,25 @@ def low_r_squared() -> Key:
     hints=[
         "You need SS_reg and SS_res, and the degrees of freedom of each.",
         "One slope gives SS_reg one degree of freedom. SS_res has n − 2.",
+        "The residual mean square is 48.32.",
     ],
     solution="""
+        # Fit the line to the ten cars.
         ten_model = smf.ols("mpg ~ horsepower", data=ten).fit()
-        ten_f = (ten_model.ess / 1) / (ten_model.ssr / (len(ten) - 2))
+        # Divide each sum of squares by its degrees of freedom: 1, and n - 2.
+        explained_mean_square = ten_model.ess / 1  # = 456.1
+        residual_mean_square = ten_model.ssr / (len(ten) - 2)  # = 48.32
+        # F is the ratio of the two.
+        ten_f = explained_mean_square / residual_mean_square  # = 9.439
     """,
     right="statsmodels keeps it as `.fvalue`. Square the slope's t, and you will get it again.",
 )
 def f_of_ten() -> Key:
     key = _key_for_ten(f_key)
     scaled = key.value * (len(children("M")) - 2) / (len(_ten_cars()) - 2)
-    return Number(key.value, {**key.mistakes, N_OF_THE_SONS: scaled})
+    divided_twice = "That is `ss_reg / ss_res / (n - 2)`. The whole denominator needs parentheses."
+    slips = {N_OF_THE_SONS: scaled, divided_twice: key.mistakes[mistakes.DF_SWAPPED]}
+    return Number(key.value, {**key.mistakes, **slips})
 
 
 @exercise(
@@ -233,9 +263,13 @@ def f_of_ten() -> Key:
     hints=[
         "You want the area to the right of F, which `stats.f.sf` gives.",
         "After F it takes the degrees of freedom of the top, and then those of the bottom.",
+        "The degrees of freedom are 1 and 10. On those, an F of 4.96 would have p = 0.05.",
     ],
     solution="""
-        twelve_p = stats.f.sf(6.4, 1, 12 - 2)
+        # One slope, and 12 - 2 degrees of freedom for the residuals.
+        twelve_df = 12 - 2  # = 10
+        # The p-value is the area to the right of F.
+        twelve_p = stats.f.sf(6.4, 1, twelve_df)  # = 0.02988
     """,
     right="Both tails of t, beyond the root of F, hold exactly the same area.",
 )
@@ -250,10 +284,17 @@ def p_from_f() -> Key:
         "The residuals have n − 2 degrees of freedom.",
         "A mean square is a sum of squares over its df, so multiply to get SS_res back.",
         "SS_tot is the two sums added together.",
+        "SS_res is 138.",
     ],
     solution="""
-        lost_sum = 23 * 6
-        recovered = (23 + 2, 90 / (90 + lost_sum))
+        # The residuals have n - 2 degrees of freedom.
+        rows = 23 + 2  # = 25
+        # A mean square times its degrees of freedom gives back the sum of squares.
+        lost_ss_res = 6 * 23  # = 138
+        # R squared is the explained sum over the total of the two.
+        lost_ss_tot = 90 + lost_ss_res  # = 228
+        share = 90 / lost_ss_tot  # = 0.3947
+        recovered = (rows, share)  # = (25, 0.3947)
     """,
     right="The same table gives s², which is 6, and F, which is 15.",
 )
@@ -303,9 +344,13 @@ def find_the_error() -> Key:
     hints=[
         "How is the explained share related to the correlation?",
         "Square the correlation to get R². What is left of the whole?",
+        "The line explains a share of 0.36.",
     ],
     solution="""
-        left_over = 1 - 0.6**2
+        # The share explained is the square of the correlation.
+        explained_share = 0.6**2  # = 0.36
+        # The rest is left unexplained.
+        left_over = 1 - explained_share  # = 0.64
     """,
     right="The report has it the wrong way round: most of the variation is left unexplained.",
 )

@@ -46,34 +46,49 @@ def which_question() -> Key:
     hints=[
         "`n`, `s`, `t` and `s_xx` are as before. Which pieces depend on the father's height?",
         "The centre changes, and so does the last of the three terms under the root.",
-        "The margin is `t * s * np.sqrt(1 + 1 / n + (66 - x.mean()) ** 2 / s_xx)`.",
+        "The centre is 67.81, and the last term under the root is 0.0041.",
     ],
     solution="""
-        his_guess = intercept + slope * 66
-        his_margin = t * s * np.sqrt(1 + 1 / n + (66 - x.mean()) ** 2 / s_xx)
-        son_interval = (his_guess - his_margin, his_guess + his_margin)
+        # The centre is the line's height at 66 inches.
+        his_guess = intercept + slope * 66  # = 67.81
+        # The term for the tilt depends on how far this father is from the mean.
+        his_tilt = (66 - x.mean()) ** 2 / s_xx  # = 0.00409
+        # t, s and n belong to the fit, so they are as before.
+        his_margin = t * s * np.sqrt(1 + 1 / n + his_tilt)  # = 4.779
+        # Go that far each way from the centre.
+        his_lower = his_guess - his_margin  # = 63.03
+        his_upper = his_guess + his_margin  # = 72.59
+        son_interval = (his_lower, his_upper)  # = (63.03, 72.59)
     """,
-    right="The centre has moved down with the father, and the width has hardly changed.",
+    right="The centre has moved down with the father. The width has hardly changed, since 66 is "
+    "about as far below the fathers' mean as 72 is above it.",
 )
 def a_sons_interval() -> Key:
     sons = children("M")
     key = prediction_interval_key(sons["father"], sons["height"], 66)
+    at_72 = prediction_interval_key(sons["father"], sons["height"], 72).value
     unchanged = {
-        "That is still for the father of 72 inches. Work out the centre afresh.": (
-            prediction_interval_key(sons["father"], sons["height"], 72).value
-        )
+        "That is still for the father of 72 inches. Work out the centre again.": at_72,
+        "That keeps the margin for the father of 72 inches. It happens to be close here, but the "
+        "last term under the root depends on x*.": at_72 - at_72.mean() + key.value.mean(),
     }
     return Number(key.value, {**key.mistakes, **unchanged})
 
 
 @exercise(
     "6.3",
-    hints=["First find x̄ from the sum of x.", "Square x̄, multiply by n, and take that from Σx²."],
+    hints=[
+        "First find x̄ from the sum of x.",
+        "Square x̄, multiply by n, and take that from Σx².",
+        "The mean is 5.5, and n·x̄² is 242.",
+    ],
     solution="""
-        exam_mean = 44 / 8
-        exam_s_xx = 284 - 8 * exam_mean**2
+        # The mean is the total over the number of rows.
+        exam_mean = 44 / 8  # = 5.5
+        # Subtract n times its square from the sum of the squares.
+        exam_s_xx = 284 - 8 * exam_mean**2  # = 42
     """,
-    right="Sxx is a sum of squares, so a negative result always means a slip.",
+    right="Sxx is a sum of squares, so a negative result always means a mistake.",
 )
 def s_xx_from_totals() -> Key:
     x = np.arange(2, 10)  # a sample with the question's totals
@@ -94,10 +109,14 @@ def s_xx_from_totals() -> Key:
     ],
     solution="""
         def prediction_margin(x, s, x_star):
+            # n and Sxx come from this x, and not from the sons.
             n = len(x)
             s_xx = (x**2).sum() - n * x.mean() ** 2
+            # The critical value leaves 0.025 in each tail.
             t = stats.t.ppf(0.975, n - 2)
-            return t * s * np.sqrt(1 + 1 / n + (x_star - x.mean()) ** 2 / s_xx)
+            # Under the root: the new case's own error, the shift and the tilt.
+            terms = 1 + 1 / n + (x_star - x.mean()) ** 2 / s_xx
+            return t * s * np.sqrt(terms)
     """,
     right="The margin needs no y at all, apart from what s says about the scatter.",
 )
@@ -138,12 +157,18 @@ def margin_function() -> Key:
     hints=[
         "The tailor asks about an average, and not about one son.",
         "`h.predict` needs both `interval` and `level`. Then take `lower` and `upper`.",
+        "The centre is 71.39, and the critical value for 90% is 1.648.",
     ],
     solution="""
-        for_mean = h.predict(model, {"father": [74]}, interval="confidence", level=0.9)
-        tailors_interval = (for_mean["lower"], for_mean["upper"])
+        # A mean calls for the confidence interval, here at the 90% level.
+        tall = {"father": [74]}
+        for_mean = h.predict(model, tall, interval="confidence", level=0.9)
+        # The table has one row, labelled 0. Pick out its two ends.
+        mean_lower = for_mean["lower"][0]  # = 70.96
+        mean_upper = for_mean["upper"][0]  # = 71.82
+        tailors_interval = (mean_lower, mean_upper)  # = (70.96, 71.82)
     """,
-    right="That pins down the average well. It would be no guide to one customer.",
+    right="That locates the average well, but it would be no guide to one customer.",
 )
 def interval_for_a_mean() -> Key:
     sons = children("M")
@@ -195,7 +220,8 @@ def more_data() -> Key:
         "Could any straight line follow both the blue dots and the black crosses?",
     ],
     solution="""
-        # The band allows for doubt about which line is true, and none about its being a line.
+        # The band allows for doubt about which straight line is true.
+        # It does not allow for the relation being curved.
         answer = "a"
     """,
     right="No formula can measure a bend in a place where there are no data.",
@@ -214,12 +240,18 @@ def why_the_band_missed() -> Key:
     hints=[
         "Give `h.predict` the model `logged`, and the income in francs.",
         "Its ends are logs. Undo them with `np.exp`, or add `original_scale=True`.",
+        "In logs, the centre is 6.805.",
     ],
     solution="""
-        in_francs = np.exp(h.predict(logged, {"income": [1500]}))
-        food_interval = (in_francs["lower"], in_francs["upper"])
+        # Give the income in francs. The formula takes its log.
+        richer = h.predict(logged, {"income": [1500]})
+        # The two ends are logs of spending, so undo the log of each.
+        food_lower = np.exp(richer["lower"][0])  # = 687.9
+        food_upper = np.exp(richer["upper"][0])  # = 1182.5
+        food_interval = (food_lower, food_upper)  # = (687.9, 1182.5)
     """,
-    right="In francs it is over twice as wide as the poorer household's. As a ratio it is alike.",
+    right="In francs it is over twice as wide as the poorer household's, though the ratio of its "
+    "ends is about the same.",
 )
 def interval_in_francs() -> Key:
     engel = h.load("engel")
@@ -243,7 +275,8 @@ def interval_in_francs() -> Key:
         "Engel's straight line had a high R² and a huge F. What was wrong with it?",
     ],
     solution="""
-        # The interval rests on the assumptions, and only the residual plots examine those.
+        # The interval rests on the model's assumptions,
+        # and neither R squared nor F examines those.
         answer = "c"
     """,
     right="Goodness of fit says whether x is useful. The residuals say whether the model is right.",
@@ -262,22 +295,30 @@ def the_skipped_step() -> Key:
     hints=[
         'Keep the rows with `galton["sex"] == "F"`, and fit `"height ~ mother"` to them.',
         "Then come `h.goodness_of_fit`, `h.plot_residuals` and `h.predict`, in that order.",
+        "The centre is 63.08, and s is 2.25.",
     ],
     solution="""
-        daughters_model = h.fit("height ~ mother", galton[galton["sex"] == "F"])
+        # Step 1: fit the line to the daughters.
+        daughters = galton[galton["sex"] == "F"]
+        daughters_model = h.fit("height ~ mother", daughters)
+        # Step 2: the goodness of fit.
         print(h.goodness_of_fit(daughters_model))
+        # Step 3: the residuals. There is no bend and no fan, so we go on.
         h.plot_residuals(daughters_model)
-        plt.show()  # No bend and no fan, so we go on.
+        plt.show()
+        # Step 4: the interval.
         hers = h.predict(daughters_model, {"mother": [61]})
-        daughter_interval = (hers["lower"], hers["upper"])
+        her_lower = hers["lower"][0]  # = 58.63
+        her_upper = hers["upper"][0]  # = 67.52
+        daughter_interval = (her_lower, her_upper)  # = (58.63, 67.52)
     """,
-    right="R² is low and the interval is wide, but the residuals are sound, so it is honest.",
+    right="R² is low and the interval is wide, but the residuals give no reason to doubt it.",
 )
 def the_whole_recipe() -> Key:
     daughters, sons, galton = children("F"), children("M"), h.load("galton")
     key = prediction_interval_key(daughters["mother"], daughters["height"], 61)
     other_data = {
-        "That is fitted to the sons. Choose the daughters afresh from `galton`.": (
+        "That is fitted to the sons. Choose the daughters again from `galton`.": (
             prediction_interval_key(sons["mother"], sons["height"], 61).value
         ),
         "That is fitted to sons and daughters together. Keep the daughters alone.": (
@@ -300,7 +341,7 @@ def the_whole_recipe() -> Key:
         # What comes off is n times the square of the mean: Sxx = Σx² − n·x̄².
         answer = "d"
     """,
-    right="As written it is negative for any data. What comes off is n·x̄².",
+    right="As written it is negative, which no sum of squares can be. What is subtracted is n·x̄².",
 )
 def find_the_error() -> Key:
     return Choice(
@@ -317,14 +358,19 @@ def find_the_error() -> Key:
     "6.12",
     hints=[
         "Take the three factors in turn: the critical value, the scatter and the root.",
-        "How many tails share the misses? And is the margin in the units of y, or of y squared?",
+        "How many tails share the 5%? And is the margin in the units of y, or of y squared?",
+        "The root is right as it stands, at 1.218. The critical value should be 2.228.",
     ],
     solution="""
-        # The critical value is at 0.975, and the formula takes s, the square root of s².
-        root = np.sqrt(1 + 1 / 12 + (9 - 5) ** 2 / 40)
-        mended_margin = stats.t.ppf(0.975, 10) * np.sqrt(6.25) * root
+        # First error: each tail gets half of the 5%, so t is taken at 0.975.
+        right_t = stats.t.ppf(0.975, 12 - 2)  # = 2.228
+        # Second error: the formula takes s, and 6.25 is s squared.
+        right_s = np.sqrt(6.25)  # = 2.5
+        # The root was right.
+        root = np.sqrt(1 + 1 / 12 + (9 - 5) ** 2 / 40)  # = 1.218
+        mended_margin = right_t * right_s * root  # = 6.784
     """,
-    right="One slip made the margin too small and the other too large. They did not cancel.",
+    right="One error made the margin too small and the other too large, and they did not cancel.",
 )
 def mend_the_margin() -> Key:
     factor, variance = 1 / 12 + (9 - 5) ** 2 / 40, 6.25
@@ -340,3 +386,52 @@ def mend_the_margin() -> Key:
             mistakes.NORMAL_FOR_T: stats.norm.ppf(0.975) * s * root,
         },
     )
+
+
+@exercise(
+    "6.13",
+    hints=[
+        "Follow all four steps of the recipe. Is s believable, for people reporting their own "
+        "height?",
+        "The residual plots single out one person. Look at every column of that row.",
+        "Once that row is corrected or left out, s is about 2.0 centimetres.",
+    ],
+    solution="""
+        # The residual plots single out row 11, so look it up.
+        people = h.load("self_reports")
+        h.plot_residuals(h.fit("height ~ reported_height", people))
+        plt.show()
+        print(people.loc[11])
+        # She reported 163 cm and 56 kg, and is recorded as 57 cm and 166 kg.
+        # The two measurements have been swapped, so put her height back.
+        people.loc[11, "height"] = 166
+        # Fit again, and check again.
+        height_model = h.fit("height ~ reported_height", people)
+        h.plot_residuals(height_model)
+        plt.show()
+        # Now the interval.
+        at_175 = h.predict(height_model, {"reported_height": [175]})
+        height_lower = at_175["lower"][0]  # = 172.7
+        height_upper = at_175["upper"][0]  # = 180.6
+        height_interval = (height_lower, height_upper)  # = (172.7, 180.6)
+    """,
+    right="In row 11 the measured height and weight have been swapped, as her own reports show. "
+    "That one row hardly moves the prediction, but it raises s from 2.0 to 8.3 centimetres, "
+    "and makes everyone's interval four times too wide. Correcting it and leaving it out "
+    "give almost the same answer, and either should be reported.",
+)
+def a_swapped_record() -> Key:
+    people = h.load("self_reports")
+    reported, recorded = people["reported_height"], people["height"]
+    is_swapped = recorded < people["weight"]
+    corrected = recorded.mask(is_swapped, people["weight"])
+    key = prediction_interval_key(reported, corrected, 175)
+    as_recorded = {
+        "That is the interval for the data as they stand. Would you defend one so wide? Look at "
+        "the residual plots.": prediction_interval_key(reported, recorded, 175).value,
+        "That is for the mean of all who report this height, from the data as they stand. The "
+        "question is about one person.": mean_interval_key(reported, recorded, 175).value,
+        mistakes.X_AND_Y_SWAPPED: prediction_interval_key(corrected, reported, 175).value,
+    }
+    # Leaving the row out is as sound as correcting it.
+    return Number(key.value, {**key.mistakes, **as_recorded}, within=0.15)

@@ -29,13 +29,13 @@ def least_squares(figure: Figure) -> Scene:
     (line,) = left.plot([], [], color=h.FIT)
     (points,) = left.plot(x, y, "o", color=h.DATA)
 
-    def misses(height: np.ndarray | float, slope: np.ndarray | float) -> np.ndarray:
+    def residuals(height: np.ndarray | float, slope: np.ndarray | float) -> np.ndarray:
         return y - np.expand_dims(height, -1) - np.expand_dims(slope, -1) * (x - 69)
 
     slopes, heights = np.meshgrid(np.linspace(-0.6, 1.6, 60), np.linspace(64.7, 73.3, 60))
-    surface = (misses(heights, slopes) ** 2).sum(axis=-1)
+    surface = (residuals(heights, slopes) ** 2).sum(axis=-1)
     intercept, best_slope = best_line(x, y)
-    lowest = (misses(intercept + 69 * best_slope, best_slope) ** 2).sum()
+    lowest = (residuals(intercept + 69 * best_slope, best_slope) ** 2).sum()
     levels = np.ceil(lowest / 10) * 10 + np.array([10, 40, 90, 160, 250])
     right.contour(slopes, heights, surface, levels, colors=h.GUIDE, linewidths=1)
     right.plot(best_slope, intercept + 69 * best_slope, "+", color=h.TRUTH, markersize=10)
@@ -44,7 +44,7 @@ def least_squares(figure: Figure) -> Scene:
     right.set_title("SS_res of every line (+ is the lowest)")
 
     def update(height: float, slope: float) -> str:
-        e = misses(height, slope)
+        e = residuals(height, slope)
         corners = [(x, y), (x, y - e), (x - e, y - e), (x - e, y)]
         squares.set_verts(list(np.transpose(corners, (2, 0, 1))))
         line.set_data(ends, height + slope * (ends - 69))

@@ -21,7 +21,7 @@ from .scene import Scene, choice, slider
 
 WORLDS = ["Model is right", "Spread fans out", "Errors are skewed", "New sons are taller"]
 FITTED_SONS, MOST_NEW_SONS = 200, 1000
-THIRDS = [63, 67, 71, 75]  # edges of the short, middling and tall fathers
+THIRDS = [63, 67, 71, 75]  # edges of the short, medium and tall fathers
 
 
 def _intervals(x: Vector, y: Vector, at: Vector, level: float) -> tuple[Vector, Vector, Vector]:
@@ -80,7 +80,7 @@ def two_bands(figure: Figure) -> Scene:
         outside = "" if x.min() <= father <= x.max() else " He lies outside these fathers' range."
         return (
             f"With {n} sons and a father of {father} inches, the {level}% interval for the mean "
-            f"(thick) reaches {for_mean:.2f} inches each way, and the prediction interval (thin) "
+            f"(thick) has a margin of {for_mean:.2f} inches, and the prediction interval (thin) "
             f"{for_son:.2f}.{outside}"
         )
 
@@ -126,7 +126,7 @@ def coverage(figure: Figure) -> Scene:
     promise = right.axhline(95, color=h.TRUTH, linestyle="--", linewidth=1)
     right.set(ylim=(0, 102), yticks=[0, 25, 50, 75, 95], xlabel="Fathers")
     right.set(ylabel="New sons inside (%)", title="Hits for each band")
-    right.set_xticks(places, ["Short", "Middling", "Tall"])
+    right.set_xticks(places, ["Short", "Medium", "Tall"])
     figure.legend(handles=[wide, narrow], loc="outside upper right", ncols=2)
 
     def update(new_sons: int, world: str, sample: int) -> str:
@@ -151,7 +151,7 @@ def coverage(figure: Figure) -> Scene:
 
     return Scene(
         "New simulated sons scattered over two bands, beside bars of the share that each band "
-        "holds among short, middling and tall fathers.",
+        "holds among short, medium and tall fathers.",
         {
             "new_sons": slider("New sons", 20, MOST_NEW_SONS, 400, 20),
             "world": choice("World", WORLDS),

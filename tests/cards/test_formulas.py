@@ -83,7 +83,7 @@ def one_predictor():
         r"\hat y^*": new.predicted_mean[0],
         r"\text{limits for } Y^*": new.conf_int(obs=True)[0],
         r"\text{limits for the mean}": new.conf_int()[0],
-        r"\text{variance of the miss}": new.se_obs[0] ** 2 / model.scale * SIGMA**2,
+        r"\text{variance of the prediction error}": new.se_obs[0] ** 2 / model.scale * SIGMA**2,
     }
 
 
