@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from .cards import commands as cards
-from .homework import commands as homework
+from .marking import commands as homework
 from .lessons import NOTEBOOKS
 from .workspace import copy_notebooks, open_lab
 

@@ -1,1 +1,0 @@
-"""The instructor's half of homework: from a roster to grades, on nbgrader's gradebook."""
