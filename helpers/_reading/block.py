@@ -12,7 +12,7 @@ from .cells import BLANK, COMMENT, FIGURE, WORD, YEAR, kinds_of
 from .files import Source
 from .options import Options
 
-SAMPLE = 500  # rows in which the table's start is sought
+SAMPLE = 300  # rows in which the table's start is sought
 NO_ROWS = "The file has no rows of data below the column names."
 
 

@@ -39,7 +39,7 @@ def clean(text: str) -> str:
     """The text without padding, and with each accented letter spelt in one way."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\xa0", " ")).strip("\ufeff\u200b ")
-    return text.strip()
+    return text.strip().strip("\0")
 
 
 def kinds_of(texts: Collection[str], missing: Iterable[object] = ()) -> np.ndarray:
@@ -58,7 +58,7 @@ def number(text: str, decimal: str) -> float:
     """The number that a cell spells with this decimal mark, or NaN. 12% is 0.12."""
     if text.replace(decimal, "", 1).removeprefix("-").isdecimal():
         return float(text.replace(",", "."))
-    bare = UNIT.sub("", text).replace("−", "-")
+    bare = UNIT.sub("", text.replace("．", ".")).replace("−", "-")
     if negative := re.fullmatch(r"\((.+)\)|(.+)-", bare):
         bare = f"-{negative[1] or negative[2]}"
     if not _NUMBER[decimal].fullmatch(bare):

@@ -62,7 +62,8 @@ def _is_remark(grid: Grid, row: int, apart: bool) -> bool:
     text, above = grid.columns[first].text(row), grid.head.cells[sample, column].ravel()
     is_caption = _CAPTION.search(text) and not any(map(_CAPTION.search, above))
     is_short = np.count_nonzero(kinds) < np.median(np.count_nonzero(grid.head.kinds, axis=1))
-    is_prose = all(text.count(" ") > cell.count(" ") for cell in above)
+    is_rule = not any(map(str.isalnum, text))
+    is_prose = is_rule or all(text.count(" ") > cell.count(" ") for cell in above)
     signs = sum([apart, is_prose, WORD not in grid.head.kinds[sample, column]])
     # A row that may be data with gaps needs more evidence than one with no figures to lose.
     is_unlike = is_prose and signs > 1 if kinds.max() >= YEAR else signs > 0

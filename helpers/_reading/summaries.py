@@ -11,7 +11,8 @@ from .grid import Grid
 FOOT = 12  # the most rows that a block of summaries has
 _TOTAL = r"(grand |sub[- ]?)?(totals?|totale|totaal|summe|gesamt)"
 _LABEL = re.compile(
-    rf"(?i)(?=[acgmnost]|\S++ )(?:(?P<total>{_TOTAL})|(?P<sum>sum|(\S+ )?{_TOTAL}( .+)?|all|overall)"
+    r"(?i)(?=[acgmnost]|\S++ )"  # a quick way out for most labels
+    rf"(?:(?P<total>{_TOTAL})|(?P<sum>sum|(\S+ )?{_TOTAL}( .+)?|all|overall)"
     r"|(?P<mean>(\S+ )?(mean|average|avg\.?)( .+)?)|(?P<median>median)|(?P<size>n|count)"
     r"|(?P<std>s\.?d\.?|std\.?|st(d|andard)?\.? ?dev\S*)|(?P<min>min(imum)?)|(?P<max>max(imum)?)):?"
 )
