@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
 from course.keys.adjusted import adjust, adjustment_key, divisor_slips, nested_f_key, regress
 from course.samples import INGREDIENTS, laboratory
@@ -40,7 +41,8 @@ def _adjustment(r_squared: float, n: int, k: int) -> Number:
         # By chance some other value nearly always fits a little better.
         answer = "d"
     """,
-    right="The old model is always on offer, and chance nearly always offers something better.",
+    right="Least squares can always give the old fit back, and by chance it nearly always finds "
+    "a slightly better one.",
 )
 def a_useless_variable() -> Key:
     return Choice(
@@ -55,11 +57,16 @@ def a_useless_variable() -> Key:
     "8.2",
     hints=[
         "The formula has `strength` on the left, and only noise columns on the right.",
-        '`" + ".join(noise.columns[:10])` writes the right side. Then take `.rsquared`.',
+        '`" + ".join(noise.columns[:10])` writes the right side. The fit should have an SS_res '
+        "of 7,408.",
     ],
     solution="""
-        only_noise = "strength ~ " + " + ".join(noise.columns[:10])
-        noise_r_squared = smf.ols(only_noise, data=mixes).fit().rsquared
+        # Join the names of the first ten noise columns with plus signs.
+        ten_columns = " + ".join(noise.columns[:10])
+        # Fit them, without the ingredients, to the laboratory's rows.
+        noise_model = smf.ols("strength ~ " + ten_columns, data=mixes).fit()
+        # Read off the share of the variation that they seem to explain.
+        noise_r_squared = noise_model.rsquared  # = 0.229
     """,
     right="On average, k columns of noise explain k/(n − 1) of anything: here, about a quarter.",
 )
@@ -96,7 +103,8 @@ def noise_alone() -> Key:
         # by more than noise would raise it, which is what a t test or an F test does.
         answer = "b"
     """,
-    right="The useful question is whether it rose by more than chance would give.",
+    right="Random numbers would have raised R² too. A t test would say whether it rose by more "
+    "than chance allows.",
 )
 def a_rise_is_no_evidence() -> Key:
     return Choice(
@@ -111,10 +119,16 @@ def a_rise_is_no_evidence() -> Key:
     "8.4",
     hints=[
         "What are n and k? The intercept is not one of the slopes.",
-        "Multiply the unexplained share by (n − 1)/(n − k − 1), and take the result from 1.",
+        "Multiply the unexplained share by (n − 1)/(n − k − 1), and take the result from 1. That "
+        "penalty factor should be 1.417.",
     ],
     solution="""
-        paper_adjusted = 1 - (1 - 0.62) * (18 - 1) / (18 - 5 - 1)
+        # The share of the variation that the model leaves unexplained.
+        unexplained = 1 - 0.62  # = 0.38
+        # The penalty factor, (n - 1) / (n - k - 1), for 18 rows and 5 slopes.
+        paper_penalty = (18 - 1) / (18 - 5 - 1)  # = 1.417
+        # Enlarge the unexplained share, and take the result from 1.
+        paper_adjusted = 1 - unexplained * paper_penalty  # = 0.4617
     """,
     right="With so few rows for five slopes, about a quarter of the reported R² is taken back.",
 )
@@ -126,11 +140,17 @@ def adjust_a_paper() -> Key:
     "8.5",
     hints=[
         "Divide each sum of squares by its own degrees of freedom.",
-        "SS_res has n − k − 1 of them and SS_tot has n − 1. Take the ratio from 1.",
+        "SS_res has n − k − 1 of them and SS_tot has n − 1. Take the ratio from 1. As a test, "
+        "`adjusted_r_squared(10, 100, 11, 5)` should give 0.8.",
     ],
     solution="""
         def adjusted_r_squared(ss_res, ss_tot, n, k):
-            return 1 - (ss_res / (n - k - 1)) / (ss_tot / (n - 1))
+            # The variance around the model, which is s squared.
+            around_model = ss_res / (n - k - 1)
+            # The variance around the mean.
+            around_mean = ss_tot / (n - 1)
+            # Their ratio is the share left unexplained, so take it from 1.
+            return 1 - around_model / around_mean
     """,
     right="It compares two variances: that around the model, and that around the mean.",
 )
@@ -157,7 +177,7 @@ def adjusted_function() -> Key:
 @exercise(
     "8.6",
     hints=[
-        "The bar for adjusted R² is lower than the bar for significance.",
+        "Adjusted R² rises for a smaller t than significance needs.",
         "Look for |t| > 1. The sign does not matter.",
     ],
     solution="""
@@ -189,14 +209,22 @@ def read_the_t_statistics() -> Key:
     "8.7",
     hints=[
         'Fit `formula + " + coarse_aggregate + fine_aggregate"` to `mixes`.',
-        "Divide the fall in SS_res by the number of slopes added, and then by the larger "
-        "model's `.scale`.",
+        "SS_res should fall by 294.0. Divide that by the number of slopes added, and then by the "
+        "larger model's `.scale`.",
     ],
     solution="""
-        stony = smf.ols(formula + " + coarse_aggregate + fine_aggregate", data=mixes).fit()
-        stone_f = (base.ssr - stony.ssr) / 2 / stony.scale
+        # Fit the larger model to the same rows.
+        stone = " + coarse_aggregate + fine_aggregate"
+        stony = smf.ols(formula + stone, data=mixes).fit()
+        # How far the two new columns lower SS_res.
+        fall = base.ssr - stony.ssr  # = 294
+        # The larger model's s squared.
+        stony_s_squared = stony.scale  # = 61.05
+        # Compare the fall for each of the q = 2 columns with s squared.
+        stone_f = (fall / 2) / stony_s_squared  # = 2.408
     """,
-    right="For a p-value, hold it against the F distribution on 2 and 34 degrees of freedom.",
+    right="On 2 and 34 degrees of freedom, that gives p = 0.11. These 40 mixes cannot tell "
+    "whether the stone matters.",
 )
 def f_for_the_stone() -> Key:
     mixes, _ = laboratory()
@@ -208,13 +236,20 @@ def f_for_the_stone() -> Key:
     "8.8",
     hints=[
         "Which of the two models was fitted to rows that the other never saw?",
-        "Fit both to `patchy.dropna()`, and subtract their values of `.rsquared_adj`.",
+        "Fit both to `patchy.dropna()`, and subtract their values of `.rsquared_adj`. The "
+        "smaller model's should be 0.419.",
     ],
     solution="""
+        # Keep the rows that both models can use.
         complete = patchy.dropna()
+        # Fit both models to those rows.
         smaller = smf.ols(formula, data=complete).fit()
         larger = smf.ols(formula + " + fly_ash", data=complete).fit()
-        fair_change = larger.rsquared_adj - smaller.rsquared_adj
+        # Read off each one's adjusted R squared.
+        before = smaller.rsquared_adj  # = 0.419
+        after = larger.rsquared_adj  # = 0.654
+        # The change is the larger model's value minus the smaller's.
+        fair_change = after - before  # = 0.2351
     """,
     right="On the same rows, fly ash helps. The apparent fall came from losing the strong mixes.",
 )
@@ -243,14 +278,18 @@ def same_rows() -> Key:
 @exercise(
     "8.9",
     hints=[
-        "Two tables play two parts. The model is fitted to one, and predicts the other.",
-        "Fit to `mixes`, and pass the model and `fresh` to the lesson's `rmse`.",
+        "The model is fitted to one table, and predicts the other.",
+        "Fit to `mixes`, and pass the model and `fresh` to the lesson's `rmse`. On its own rows, "
+        "the right model has an RMSE of 6.82.",
     ],
     solution="""
+        # Fit the model to the laboratory's 40 rows.
         ash_model = smf.ols(formula + " + fly_ash", data=mixes).fit()
-        fresh_rmse = rmse(ash_model, fresh)
+        # Measure its prediction errors on the rows that it has not seen.
+        fresh_rmse = rmse(ash_model, fresh)  # = 7.615
     """,
-    right="One real ingredient does more for new mixes than any amount of noise.",
+    right="That is a little better than `fuller`, so on these fresh rows the fly ash accounts "
+    "for all of that model's gain.",
 )
 def error_on_fresh_rows() -> Key:
     mixes, fresh = laboratory()
@@ -314,4 +353,50 @@ def find_the_sentence() -> Key:
         b="That one is sound: the penalty factor is at least 1, so it can only take away.",
         c="That one is sound: |t| needs only to pass 1, and significance takes about 2.",
         d="That one is sound: it happens when R² is small and the slopes are many.",
+    )
+
+
+@exercise(
+    "8.12",
+    hints=[
+        "Fit her two models yourself, and read everything that they tell you.",
+        "How many rows does each model use? Which restaurants do they come from?",
+        "Fit both models to the rows that record `calcium`. There, `calories` alone has an "
+        "adjusted R² of 0.6467.",
+    ],
+    solution="""
+        # Calcium is missing for many items, so her two models used different rows.
+        menu = h.load("fastfood")
+        recorded = menu.dropna(subset="calcium")
+        # Fit both models to the rows that have it.
+        smaller = h.fit("cholesterol ~ calories", recorded)
+        larger = h.fit("cholesterol ~ calories + calcium", recorded)
+        # Read off each one's adjusted R squared.
+        before = smaller.rsquared_adj  # = 0.6467
+        after = larger.rsquared_adj  # = 0.6622
+        # Only this part of her rise is due to calcium.
+        calcium_credit = after - before  # = 0.01544
+    """,
+    right="About four-fifths of her rise came from changing the rows. Calcium is missing for 210 "
+    "of the 515 items, including all of Burger King's, and calories alone fit the "
+    "remaining items better. Do not make much of the small gain that is left: the "
+    "residuals fan out, and the items come from only seven chains.",
+)
+def calcium_and_cholesterol() -> Key:
+    menu = h.load("fastfood")
+    recorded = menu.dropna(subset="calcium")
+    on_all = regress(menu[["calories"]], menu["cholesterol"])
+    smaller = regress(recorded[["calories"]], recorded["cholesterol"])
+    larger = regress(recorded[["calories", "calcium"]], recorded["cholesterol"])
+    return Number(
+        larger.rsquared_adj - smaller.rsquared_adj,
+        {
+            mistakes.DIFFERENT_ROWS: larger.rsquared_adj - on_all.rsquared_adj,
+            "The rows are right, but that is the rise in plain R².": (
+                larger.rsquared - smaller.rsquared
+            ),
+            "That is the part of the rise that calcium does *not* deserve.": (
+                smaller.rsquared_adj - on_all.rsquared_adj
+            ),
+        },
     )
