@@ -9,6 +9,7 @@ dependencies:
   - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - mistune>=3
   - nbval>=0.11

@@ -3,7 +3,6 @@
 import difflib
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
 
 class RegressionError(ValueError):
@@ -19,8 +18,13 @@ class RegressionNote(UserWarning):
 
 
 def note(message: str) -> None:
-    """Issue a `RegressionNote`."""
-    warnings.warn(message, RegressionNote, stacklevel=2)
+    """Issue a `RegressionNote`: one plain line, shown again each time that a cell is run."""
+    usual = warnings.formatwarning
+    warnings.formatwarning = lambda *_, **__: f"Note: {message}\n"
+    try:
+        warnings.warn_explicit(message, RegressionNote, "helpers", 0)
+    finally:
+        warnings.formatwarning = usual
 
 
 def listing(items: Iterable[object], most: int = 6) -> str:
@@ -40,14 +44,7 @@ def suggestion(name: object, choices: Iterable[object]) -> str:
     return f"The choices are {listing(choices, most=12)}."
 
 
-def _format_warning(message: Any, category: type[Warning], *where: Any, **more: Any) -> str:
-    if issubclass(category, RegressionNote):
-        return f"Note: {message}\n"
-    return _format_other_warning(message, category, *where, **more)
-
-
-# A note is about the data, so it needs no file name or line number, and it is
-# worth repeating each time that a cell is run.
-_format_other_warning = warnings.formatwarning
-warnings.formatwarning = _format_warning
-warnings.filterwarnings("always", category=RegressionNote, append=True)
+def choose_from(choices: Iterable[object], given: object, what: str) -> None:
+    """Refuse an option that is not one of its choices."""
+    if given not in list(choices):
+        raise RegressionError(f"There is no {what} '{given}'. {suggestion(given, choices)}")

@@ -1,73 +1,65 @@
-"""Fitting a model, and finding the design behind a fitted one."""
+"""Fitting a model by least squares."""
 
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from .checks import check_design, note_weaknesses
-from .columns import as_table
-from .design import Design, build_design
+from ._formula.building import build_design
+from ._formula.estimable import check_design, note_weaknesses
+from ._numerics.fitted import Model
+from ._numerics.models import results_of
+from ._numerics.threads import one_thread
 from .errors import RegressionError
-from .formula import describe
-
-Model = Any  # a statsmodels results object
 
 
-def fit(formula: str, data: Any) -> Model:
-    """Fit a linear model by least squares, as in `fit("height ~ father", sons)`.
+@one_thread()
+def fit(
+    formula: str,
+    data: Any,
+    weights: str | None = None,
+    robust: bool = False,
+    cluster: str | None = None,
+) -> Model:
+    """Fit a linear model: find the coefficients that minimise SS_res = Σ(y − ŷ)².
 
-    The result is a statsmodels results object. Rows with a missing value are left out, with a
-    note, and a model that cannot be estimated is refused with a `RegressionError`.
+    Rows with a missing value are left out, with a note. A model that cannot be estimated is
+    refused with a `RegressionError` that names each term at fault.
+
+    Parameters
+    ----------
+    formula : str
+        The response, then ~, then the terms, as in "log(y) ~ x * group + I(z**2)". A dot stands
+        for all the other columns, C(x) makes x a category, and `odd names` go in backticks.
+    data : DataFrame or dict of columns
+        A row for each observation.
+    weights : str, optional
+        The column of weights, w. Each is above 0, and in inverse proportion to its row's variance.
+        The fit then minimises Σw(y − ŷ)². These are not counts of repeated rows or survey weights.
+    robust : bool
+        Whether to use HC3 standard errors, which allow for uneven spread. Each row's variance is
+        estimated by (e / (1 − h))², and tests use t on n − k − 1 degrees of freedom.
+    cluster : str, optional
+        The column that says which rows belong together, such as a family. Standard errors then
+        allow for dependence within each of the G clusters, and for uneven spread. Variances are
+        multiplied by G/(G − 1) · (n − 1)/(n − k − 1), and tests have G − 1 degrees of freedom.
+
+    Returns
+    -------
+    statsmodels results
+        It has `.params`, `.bse`, `.resid`, `.summary()` and the rest, and every helper takes it.
+
+    Examples
+    --------
+    >>> sons = h.load("galton").query("sex == 'M'")
+    >>> model = h.fit("height ~ father", sons)
+    >>> print(f"{model.params['father']:.3f} ± {model.bse['father']:.3f}")
+    0.448 ± 0.049
+
+    Brothers are alike, so 465 sons say less than 465 strangers would:
+
+    >>> print(f"{h.fit('height ~ father', sons, cluster='family').bse['father']:.3f}")
+    0.056
     """
-    from .ols import OLS  # statsmodels takes a second to import
-
-    design = build_design(formula, data)
-    check_design(design)
+    if robust not in (True, False):
+        raise RegressionError(f"robust is True, for HC3 errors, or False. It cannot be {robust!r}.")
+    design = build_design(formula, data, check_design, weight=weights, cluster=cluster)
     note_weaknesses(design)
-    return OLS.from_design(formula, design).fit()
-
-
-def design_of(model: Model) -> Design:
-    """The design of a model from `fit`, or from `statsmodels.formula.api.ols(...).fit()`."""
-    ols: Any = getattr(model, "model", None)
-    if hasattr(model, "params") and not (type(ols).__name__ == "OLS" and hasattr(model, "ssr")):
-        raise RegressionError(
-            "The helpers are for ordinary least squares, and this model was fitted another way. "
-            "Use its own methods, such as .summary()."
-        )
-    if type(ols).__name__ != "OLS" or not hasattr(ols.data, "model_spec"):
-        raise RegressionError(
-            'This needs a fitted model, from fit("y ~ x", data) or smf.ols("y ~ x", data).fit().'
-        )
-    if not hasattr(ols, "design"):
-        table = _fitted_rows(ols.data)
-        info = ols.data.model_spec
-        description = describe(ols.formula, info, list(table.columns))
-        X, y = np.asarray(ols.exog, np.float64), np.asarray(ols.endog, np.float64)
-        if (X.shape[1], len(info.terms)) != (len(info.column_names), len(description.rhs_termlist)):
-            raise RegressionError("drop_cols hides part of this formula. Fit it again without.")
-        if not np.isfinite(y).all():
-            raise RegressionError(
-                f"{ols.endog_names} is infinite in some rows. Fit with helpers.fit to see which."
-            )
-        design = Design(y, X, table, ols.endog_names, description, info)
-        check_design(design)
-        if ols.rank < X.shape[1]:
-            raise RegressionError(
-                "statsmodels lost a term of this model to rounding, since its columns differ so "
-                "much in size. Fit it with helpers.fit."
-            )
-        ols.design = design
-    return ols.design
-
-
-def _fitted_rows(data: Any) -> pd.DataFrame:
-    """The rows behind a plain fit. statsmodels keeps the user's own table, which can change."""
-    table, labels = as_table(data.frame), data.row_labels
-    if table.index.is_unique and labels.isin(table.index).all():
-        return table.loc[labels]
-    table = table[~np.isin(np.arange(len(table)), getattr(data, "missing_row_idx", []))]
-    if not table.index.equals(labels):
-        raise RegressionError("The table has changed since this model was fitted. Fit it again.")
-    return table
+    return results_of(formula, design, robust)

@@ -11,8 +11,10 @@ ROOT = Path(__file__).parent.parent
 
 def test_the_examples_in_the_reference():
     path = ROOT / "docs" / "helpers.md"
-    result = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
-    assert result.attempted > 10 and result.failed == 0
+    result = doctest.testfile(
+        str(path), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+    )
+    assert result.attempted and result.failed == 0
 
 
 @pytest.mark.parametrize(

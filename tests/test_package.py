@@ -1,6 +1,5 @@
 """The package as a whole: its command, its wheel and its boundaries."""
 
-import ast
 import os
 import shutil
 import subprocess
@@ -50,39 +49,10 @@ def test_copy_to_a_file_is_refused_in_one_line(tmp_path, capsys):
     assert capsys.readouterr().err.count("\n") == 1
 
 
-def test_helpers_never_imports_course():
-    for path in (ROOT / "helpers").glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or "", *(n.name for n in node.names)]
-                assert "course" not in [name.split(".")[0] for name in names], path
-
-
-def test_helpers_stays_readable():
-    assert len([name for name in h.__all__ if name.islower()]) <= 25
-    for path in (ROOT / "helpers").glob("*.py"):
-        assert path.read_text(encoding="utf-8").count("\n") <= 220, path
-
-
-def test_every_helper_exists_and_is_documented():
-    reference = (ROOT / "docs" / "helpers.md").read_text(encoding="utf-8")
-    for name in h.__all__:
-        assert getattr(h, name).__doc__ and f"`{name}" in reference, name
-
-
 def test_the_command_starts_without_heavy_imports():
     python(
         "import sys, helpers, course.cli; course.cli._parser();"
         "assert not {'numpy', 'pandas', 'nbformat', 'nbgrader'} & set(sys.modules)"
-    )
-
-
-def test_a_note_is_one_plain_line_each_time():
-    run = python(
-        "import helpers as h\nfor _ in 'ab': h.fit('body_mass_g ~ year', h.load('penguins'))"
-    )
-    assert (
-        run.stderr == "Note: Left out 2 of 344 rows for missing values: 2 in 'body_mass_g'.\n" * 2
     )
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import helpers as h
 
@@ -94,3 +96,49 @@ def test_the_neighbourhood_with_one_house():
 def test_refusals(formula, options, message):
     with pytest.raises(h.RegressionError, match=message):
         h.cross_validate(formula, {"x": range(1, 7), "y": [2, 4, 5, 4, 7, 8]}, **options)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0, 30, 1985]), st.integers(1, 5), st.booleans())
+def test_raw_polynomials_agree_with_fit_and_predict(seed, centre, degree, searched):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-35, 35, 71)
+    data = pd.DataFrame({"x": centre + x, "y": np.sin(x / 9) + rng.normal(0, 0.1, 71)})
+    formula = "y ~ " + " + ".join(f"I(x**{power + 1})" for power in range(degree))
+
+    def fitted(rows):
+        return h.select(formula, rows, "backward").model if searched else h.fit(formula, rows)
+
+    misses = pd.concat([errors(fitted(rest), held) for rest, held in folds_of(data, 3, seed)])
+    result = h.cross_validate(formula, data, 3, "backward" if searched else None, seed=seed)
+    # Years to the fifth power leave only about four digits, however they are solved.
+    assert result["rmse"] == pytest.approx(np.sqrt((misses**2).mean()), rel=1e-3)
+
+
+def test_a_search_keeps_every_power_that_fit_keeps():
+    year = np.arange(1950, 2021)
+    data = pd.DataFrame({"x": year, "y": ((year - 1985) / 35) ** 5 + np.sin(year) / 100})
+    formula = "y ~ x + I(x**2) + I(x**3) + I(x**4) + I(x**5)"
+    for method in ["forward", "backward", "exhaustive"]:
+        best = h.select(formula, data, method).by_size.loc[5, "score"]
+        assert best == pytest.approx(h.fit(formula, data).rsquared_adj, abs=1e-5)
+
+
+@pytest.mark.parametrize("select", [None, "forward"])
+def test_groups_stay_in_one_fold(select):
+    data = h.load("galton").rename(columns={"height": "y"})
+    families = sorted(data["family"].unique())
+    fold_of = data["family"].map(dict(zip(families, np.random.default_rng(2).permutation(197) % 5)))
+    formula = "y ~ father + sex"
+    misses = [errors(h.fit(formula, data[fold_of != f]), data[fold_of == f]) for f in range(5)]
+    agree(h.cross_validate(formula, data, 5, select, seed=2, groups="family"), misses, data)
+    with pytest.raises(h.RegressionError, match="2 value.*'sex'.*from 2 to 2"):
+        h.cross_validate(formula, data, groups="sex")
+
+
+def test_leaving_one_out_where_a_row_is_alone_in_its_level():
+    data = h.load("engel").rename(columns={"foodexp": "y"}).head(12).assign(g=[*"abbbbbcccccc"])
+    misses = [
+        errors(h.fit("y ~ income + g" if row else "y ~ income", data.drop(row)), data.loc[[row]])
+        for row in data.index
+    ]
+    agree(h.cross_validate("y ~ income + g", data, folds=12), misses, data)

@@ -7,12 +7,20 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from .errors import RegressionError, listing, note
+from ..errors import RegressionError, listing
 
 MOST_LEVELS = 1000
 _LIKE_A_NUMBER = r"\W{0,3}\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£)]?"
 _WITH_A_UNIT = r"-?\d[\d.,]*\s?[^\d\s]{1,8}|(?:USD|EUR|GBP)\s?\d[\d.,]*|\d+:\d\d.*"
 _LIKE_A_DATE = r"\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{2,4}.*|[A-Za-z]+ \d\d?, \d{4}"
+
+
+class Unusable(RegressionError):
+    """A refusal that leaving out these columns or terms would mend."""
+
+    def __init__(self, message: str, *names: object, are_terms: bool = False) -> None:
+        super().__init__(message)
+        self.names, self.are_terms = set(names), are_terms
 
 
 def as_table(data: Any) -> pd.DataFrame:
@@ -32,22 +40,51 @@ def as_table(data: Any) -> pd.DataFrame:
     return table.set_axis(names, axis="columns")
 
 
-def prepare(table: pd.DataFrame, used: Sequence[str], labels: Collection[str]) -> pd.DataFrame:
-    """The complete rows of the `used` columns. Those in `labels` were marked with C()."""
+def prepare(
+    table: pd.DataFrame, used: Sequence[str], labels: Collection[str], notes: list[str]
+) -> pd.DataFrame:
+    """The `used` columns, each in its type. Those in `labels` were marked with C()."""
     if repeated := set(table.columns[table.columns.duplicated()]) & set(used):
         raise RegressionError(f"Two columns are called {listing(repeated)}. Rename one.")
     if len(table) == 0:
         raise RegressionError("The data have 0 rows. Did a filter leave nothing?")
-    columns = {name: _typed(tidy(table[name]), name in labels) for name in used}
-    table = _complete_rows(pd.DataFrame(columns, copy=False))
+    columns = {name: _typed(tidy(table[name]), name in labels, notes) for name in used}
+    return pd.DataFrame(columns, copy=False)
+
+
+def complete_rows(table: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows that have every value, and a table of what each of the others lacks."""
+    gaps = table.isna()
+    incomplete = gaps.to_numpy().any(axis=1)
+    gaps = gaps[incomplete]
+    if len(gaps):
+        notes.append(
+            f"Left out {len(gaps):,} of {len(table):,} rows for missing values: {_count(gaps)}."
+        )
+        table = table[~incomplete]
+        refuse_gaps(gaps, len(table), needed=3)
     for name, dtype in table.dtypes.items():
         if isinstance(dtype, pd.CategoricalDtype):
             table[name] = table[name].cat.remove_unused_categories()
         elif isinstance(dtype, pd.BooleanDtype):
             table[name] = table[name].astype(bool)
-        if name in labels or isinstance(dtype, pd.CategoricalDtype):
-            _check_levels(table[name], name in labels)
-    return table
+    return table, gaps
+
+
+def refuse_gaps(gaps: pd.DataFrame, left: int, needed: int) -> None:
+    """If missing values are why the rows are too few, name the columns that cost the most."""
+    total, counts = left + len(gaps), gaps.sum()
+    if left < needed <= total or left == 0:
+        worst = gaps.loc[:, (counts > total / 10) | (counts == counts.max())]
+        raise Unusable(
+            f"Missing values leave only {left:,} of {total:,} rows: {_count(worst)}. "
+            "Leave the emptiest columns out of the formula.",
+            *worst.columns,
+        )
+
+
+def _count(gaps: pd.DataFrame) -> str:
+    return ", ".join(f"{count:,} in '{name}'" for name, count in gaps.sum().items() if count)
 
 
 def tidy(column: pd.Series) -> pd.Series:
@@ -65,7 +102,7 @@ def tidy(column: pd.Series) -> pd.Series:
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
     if kind == "period":
         return column.dt.to_timestamp()
-    text = _unpadded(column.astype("str").astype("category"))
+    text = _unpadded(column.astype("str").where(column.notna()).astype("category"))
     text.attrs["was_text"] = True
     return text
 
@@ -82,18 +119,20 @@ def _unpadded(column: pd.Series) -> pd.Series:
     return pd.Series(values, column.index, name=column.name)
 
 
-def _typed(column: pd.Series, is_label: bool) -> pd.Series:
+def _typed(column: pd.Series, is_label: bool, notes: list[str]) -> pd.Series:
     """Text that spells numbers or dates is converted, or refused. It never becomes dummies."""
     name, was_text = column.name, column.attrs.pop("was_text", False)
     if was_text and not is_label and len(column.cat.categories):
-        column = _from_text(column)
+        column = _from_text(column, notes)
     if column.dtype.kind in "mM" and not is_label:
         since = " since 1 January 1970" if column.dtype.kind == "M" else ""
-        note(f"'{name}' is counted in days{since}, so a slope on it is per day.")
+        notes.append(f"'{name}' is counted in days{since}, so a slope on it is per day.")
+    if is_label or isinstance(column.dtype, pd.CategoricalDtype):
+        _check_levels(column.dropna(), is_label)
     return column
 
 
-def _from_text(column: pd.Series) -> pd.Series:
+def _from_text(column: pd.Series, notes: list[str]) -> pd.Series:
     name, text = column.name, column.cat.categories
     as_category = f"If it is a category, write C({name})."
 
@@ -104,52 +143,46 @@ def _from_text(column: pd.Series) -> pd.Series:
         dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
         if dates.notna().all() and text.str.match(r"\d{4}").all():
             return recoded(dates.tz_localize(None))
-        raise RegressionError(
+        raise Unusable(
             f"'{name}' holds dates as text, such as '{text[dates.isna().argmax()]}'. Convert it "
-            f"with pd.to_datetime, saying whether the day comes first. {as_category}"
+            f"with pd.to_datetime, saying whether the day comes first. {as_category}",
+            name,
         )
     values = pd.to_numeric(text, errors="coerce").astype(float)
     if values.notna().all():
         if (values % 1 == 0).all() and len(text) <= min(20, column.count() / 2):
-            raise RegressionError(
+            raise Unusable(
                 f"'{name}' holds a few whole numbers as text, which could be amounts or codes. "
-                f"If they are amounts, convert it with pd.to_numeric. {as_category}"
+                f"If they are amounts, convert it with pd.to_numeric. {as_category}",
+                name,
             )
-        note(f"'{name}' holds numbers as text, and was read as numbers. {as_category}")
+        notes.append(f"'{name}' holds numbers as text, and was read as numbers. {as_category}")
         return recoded(values)
     like_numbers = f"{_LIKE_A_NUMBER}|{_WITH_A_UNIT}" if len(text) > 8 else _LIKE_A_NUMBER
     is_like = text.str.fullmatch(like_numbers)
     if is_like.mean() >= 0.5 or column.isin(text[is_like]).sum() > column.count() / 2:
-        raise RegressionError(
+        raise Unusable(
             f"'{name}' looks like numbers but holds {listing(text[values.isna()], most=3)}. "
-            f"Correct or blank those cells, or read the file with read_table. {as_category}"
+            "Correct or blank those cells, or keep just the number in each with "
+            f"data[{name!r}] = data[{name!r}].str.extract(r'(-?[\\d.,]+)'). "
+            f"read_table converts money and decimal commas as it reads a file. {as_category}",
+            name,
         )
     if len(twins := text[text.str.lower().duplicated(keep=False)]):
-        note(f"In '{name}', {listing(twins)} differ only in case and count as different levels.")
-    return column
-
-
-def _complete_rows(table: pd.DataFrame) -> pd.DataFrame:
-    missing = table.isna()
-    counts, incomplete = missing.sum(), missing.any(axis="columns").to_numpy()
-    if not incomplete.any():
-        return table
-    where = ", ".join(f"{count:,} in '{name}'" for name, count in counts[counts > 0].items())
-    if (left := (~incomplete).sum()) < 3:
-        raise RegressionError(
-            f"Missing values leave only {left} of {len(table):,} rows: {where}. "
-            "Leave the emptiest columns out of the formula."
+        notes.append(
+            f"In '{name}', {listing(twins)} differ only in case and count as different levels."
         )
-    note(f"Left out {incomplete.sum():,} of {len(table):,} rows for missing values: {where}.")
-    return table[~incomplete]
+    return column
 
 
 def _check_levels(column: pd.Series, is_marked: bool) -> None:
     counts = column.value_counts()
+    counts = counts[counts > 0]
     mostly_alone = (counts == 1).sum() > len(column) / 2 and len(counts) > 5 and not is_marked
     if mostly_alone or len(counts) > MOST_LEVELS or len(counts) == len(column) > 2:
-        raise RegressionError(
+        raise Unusable(
             f"'{column.name}' has {len(counts):,} different labels in {len(column):,} rows, so it "
             f"looks like an ID. A category needs several rows a level, and at most {MOST_LEVELS:,} "
-            f"levels. Leave it out, as in y ~ . - {column.name}, or merge its levels."
+            "levels. Leave it out, or merge its levels.",
+            column.name,
         )

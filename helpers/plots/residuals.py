@@ -6,22 +6,49 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy import special
 
-from .drawing import MOST_POINTS, axes, dots, short, trend
-from .errors import RegressionError, note, suggestion
-from .fitting import Model
-from .style import FIT, GUIDE, RESIDUAL
-from .tables import influence
+from .._numerics.fitted import Model, unpack
+from ..diagnostics import influence
+from ..errors import RegressionError, choose_from, note
+from ..style import FIT, GUIDE, RESIDUAL
+from ._drawing import MOST_POINTS, axes, dots, short, trend
 
 
 def plot_residuals(
     model: Model, kind: str | None = None, *, ax: Axes | None = None
 ) -> Axes | np.ndarray:
-    """All four residual plots, or one `kind`: "fitted", "qq", "scale" or "leverage"."""
+    """Draw the four residual plots, or one of them.
+
+    In a weighted fit each residual is multiplied by √w, so that the right weights give an even
+    band. Robust and clustered errors change no residual.
+
+    Parameters
+    ----------
+    model : fitted model
+        From `fit`, or from statsmodels' `smf.ols` or `smf.wls`.
+    kind : "fitted", "qq", "scale" or "leverage", optional
+        Residuals against fitted values, the normal Q-Q plot, scale-location, or standardized
+        residuals against leverage. By default, all four.
+    ax : Axes, optional
+        Where to draw a single plot. By default, a new figure.
+
+    Returns
+    -------
+    Axes, or a 2 × 2 array of them
+
+    Examples
+    --------
+    >>> h.plot_residuals(h.fit("mpg ~ weight", h.load("cars"))).shape
+    (2, 2)
+    """
     panels = {"fitted": _fitted, "qq": _qq, "scale": _scale, "leverage": _leverage}
-    table = influence(model).dropna(subset="standardized")
+    design = unpack(model).design
+    table = influence(model)
+    table["residual"] *= np.sqrt(design.weights)
+    table = table.dropna(subset="standardized")
+    table.attrs["name"] = "Residual" if design.given_weights is None else "Weighted residual"
     if table.empty:
         raise RegressionError("The fit is perfect, so there are no residuals to plot.")
-    if exact := int(model.nobs) - len(table):
+    if exact := len(design.y) - len(table):
         note(
             f"{exact:,} row(s) have leverage 1, as one alone in its level does, and are not drawn."
         )
@@ -29,10 +56,10 @@ def plot_residuals(
     if kind is None and ax is None:
         drawn = plt.subplots(2, 2, figsize=(8.4, 6.2), layout="constrained")[1]
         kinds = list(panels)
-    elif (kind := kind or "fitted") in panels:
-        drawn, kinds = axes(ax), [kind]
     else:
-        raise RegressionError(f"There is no '{kind}' plot. {suggestion(kind, panels)}")
+        kinds = [kind or "fitted"]
+        choose_from(panels, kinds[0], "plot")
+        drawn = axes(ax)
     for panel, name in zip(np.asarray(drawn).flat, kinds):
         panels[name](panel, table)
         if panel.get_xscale() == "linear":  # a log axis has no such setting
@@ -44,7 +71,7 @@ def _fitted(ax: Axes, table: pd.DataFrame) -> None:
     dots(ax, table["fitted"], table["residual"], RESIDUAL)
     ax.axhline(0, color=GUIDE, linewidth=1)
     trend(ax, table["fitted"], table["residual"])
-    ax.set(xlabel="Fitted value", ylabel="Residual")
+    ax.set(xlabel="Fitted value", ylabel=table.attrs["name"])
     ax.set_title("Residuals against fitted\nHope for: a level band with no pattern")
 
 
@@ -71,10 +98,12 @@ def _scale(ax: Axes, table: pd.DataFrame) -> None:
 def _leverage(ax: Axes, table: pd.DataFrame) -> None:
     dots(ax, table["leverage"], table["standardized"], RESIDUAL)
     ax.axhline(0, color=GUIDE, linewidth=1)
-    worst = table.iloc[table["cooks_d"].round(12).argmax()]
+    largest = table.iloc[table["cooks_d"].round(12).reset_index(drop=True).nlargest(2).index]
+    worst = largest.iloc[0]
     ax.plot(worst["leverage"], worst["standardized"], "o", color=FIT, fillstyle="none", ms=10)
     ax.set(xlabel="Leverage", ylabel="Standardized residual")
     ax.set_title(
-        f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f})\n"
-        "Hope for: no Cook's distance, D, near 1"
+        f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f}, "
+        f"the next {largest['cooks_d'].iloc[-1]:.2f})\n"
+        "Hope for: no Cook's D far above the rest"
     )

@@ -7,7 +7,7 @@ import pandas as pd
 import patsy
 import patsy.builtins
 
-from .errors import RegressionError, listing
+from ..errors import RegressionError, listing
 
 
 def numbers(column: Any) -> Any:

@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 
 import helpers as h
 
-R = json.loads((Path(__file__).parent / "r" / "models.json").read_text())
+R = json.loads((Path(__file__).parents[1] / "r" / "models.json").read_text())
 pytestmark = pytest.mark.filterwarnings("ignore::helpers.RegressionNote")
 
 

@@ -13,8 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpers as h
+from helpers._numerics import subsets
 
-R = json.loads((Path(__file__).parent / "r" / "selection.json").read_text())
+R = json.loads((Path(__file__).parents[1] / "r" / "selection.json").read_text())
 METHODS = ["forward", "backward", "both", "exhaustive"]
 CRITERIA = ["adj_r2", "aic", "bic"]
 pytestmark = pytest.mark.filterwarnings("ignore::helpers.RegressionNote")
@@ -211,7 +212,7 @@ def test_a_long_search_shows_progress_and_a_short_one_is_silent(monkeypatch, cap
     h.select("y ~ .", noise(30, 5), "exhaustive")
     assert capsys.readouterr().err == ""
     at_once = partial(tqdm.tqdm, delay=0)
-    monkeypatch.setattr(tqdm, "tqdm", lambda delay, **options: at_once(**options))
+    monkeypatch.setattr(subsets, "tqdm", lambda delay, **options: at_once(**options))
     h.select("y ~ .", noise(30, 5), "exhaustive")
     assert "Searching subsets" in capsys.readouterr().err
 
@@ -243,3 +244,28 @@ def test_the_plot_shows_the_scores_of_the_search(method):
     assert all(term in labels for term in found.path["term"])
     with pytest.raises(h.RegressionError, match="result of select"):
         h.plot_selection(found.model)
+
+
+@given(problems(), st.sampled_from(CRITERIA), st.sampled_from([[], ["c"], ["g", "a"]]))
+def test_no_subset_beats_the_best_of_its_size(problem, criterion, keep):
+    data, terms = problem
+    found = h.select("y ~ " + " + ".join(terms), data, "exhaustive", criterion, keep)
+    refit, expected = Refitting(data, terms, criterion), {}
+    for size in range(len(terms) + 1):
+        models = [frozenset(m) for m in itertools.combinations(terms, size) if set(keep) <= set(m)]
+        if any(refit.score(model) is not None for model in models):
+            expected[size] = refit.best(models)
+    assert found.by_size["score"].to_dict() == pytest.approx(expected, abs=1e-8)
+    assert refit.best(map(frozenset, found.by_size["terms"])) == pytest.approx(
+        found.score, abs=1e-8
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_kept_terms_stay_with_their_main_effects(method):
+    data = noise(60, 4).assign(copy=lambda d: d["x2"], y=lambda d: d["y"] + 3 * d["x3"])
+    found = h.select("y ~ . + x0:x1", data, method, "bic", keep=["x1 : x0", "copy"])
+    assert found.terms == ["x0", "x1", "x3", "copy", "x0:x1"]
+    for keep, words in [("X3", "Did you mean 'x3'"), (["x2", "copy"], "cannot all be kept")]:
+        with pytest.raises(h.RegressionError, match=words):
+            h.select("y ~ .", data, method, keep=keep)

@@ -1,5 +1,6 @@
 """The strokes that all of the plots share. Each stays legible and quick on a million rows."""
 
+import math
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -9,10 +10,12 @@ from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
 
-from .errors import RegressionError
-from .style import DATA, FIT
+from .._formula.functions import numbers
+from ..errors import RegressionError, note
+from ..style import DATA, FIT
 
 MOST_POINTS = 6000
+MOST_PANELS = 36
 
 
 def axes(ax: Axes | None, **options: Any) -> Axes:
@@ -22,6 +25,28 @@ def axes(ax: Axes | None, **options: Any) -> Axes:
     return ax or plt.subplots(layout="constrained", **options)[1]
 
 
+def panels(names: list[str], ylabel: str) -> dict[str, Axes]:
+    """A grid with a panel for each of these predictors, on a common scale of y."""
+    if len(names) > MOST_PANELS:
+        note(f"Only the first {MOST_PANELS} of {len(names)} predictors are drawn.")
+    count = min(len(names), MOST_PANELS)
+    across = max(1, min(count, 3 if count <= 9 else 4))
+    down = max(1, math.ceil(count / across))
+    size = (6.4, 3.8) if across == 1 else (9, 0.5 + 2.3 * down)
+    figure = plt.figure(figsize=size, layout="constrained")
+    for i in range(count):
+        ax = figure.add_subplot(down, across, i + 1, sharey=figure.axes[0] if i else None)
+        ax.set_ylabel("" if i % across else short(ylabel, 24))
+        ax.tick_params(labelleft=i % across == 0)
+        ax.locator_params(axis="x", nbins=4)
+    return dict(zip(names, figure.axes))
+
+
+def along(x: pd.Series) -> pd.Series:
+    """A column as an axis takes it. Dates stay dates, which matplotlib also counts from 1970."""
+    return x if x.dtype.kind == "M" else numbers(x)
+
+
 def some_rows(n: int) -> np.ndarray:
     """The positions of all n rows, or of an even-handed sample if they are too many to draw."""
     if n <= MOST_POINTS:
@@ -29,8 +54,13 @@ def some_rows(n: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(n, MOST_POINTS, replace=False))
 
 
-def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) -> None:
-    """A scatter plot that fades as it gets crowded, and becomes a map of counts when full."""
+def dots(
+    ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None, weights: Any = None
+) -> None:
+    """A scatter plot that fades as it gets crowded, and becomes a map of counts when full.
+
+    Rows of greater weight get larger dots.
+    """
     x, y, crowd = np.asarray(x), np.asarray(y), crowd or len(x)
     if x.dtype.kind == "M":
         ax.xaxis_date()
@@ -39,6 +69,8 @@ def dots(ax: Axes, x: Any, y: Any, color: str = DATA, crowd: int | None = None) 
         x = dates.date2num(x)
     if len(x) <= MOST_POINTS:
         size, alpha = np.interp(crowd, [30, 3000], [26, 8]), np.interp(crowd, [30, 500], [0.9, 0.4])
+        if weights is not None and np.ptp(weights):
+            size *= np.sqrt(weights / np.median(weights)).clip(0.25, 4)
         ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0)
         return
     cell = (_bin(y, 60) * 90 + _bin(x, 90)).astype(int)

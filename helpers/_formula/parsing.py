@@ -7,15 +7,15 @@ error. So each column is swapped for a safe stand-in first, and named properly a
 import keyword
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import patsy
 from patsy.parse_formula import parse_formula
 
-from .errors import RegressionError
-from .habits import as_meant, refuse_arithmetic, why_unknown
-from .transforms import FUNCTIONS, numbers
+from ..errors import RegressionError
+from .functions import FUNCTIONS, numbers
+from .misreadings import as_meant, refuse_arithmetic, refuse_too_many, why_unknown
 
 _STAND_IN = re.compile(r"_column(\d+)_")
 _FROM_R = {"TRUE": "True", "FALSE": "False", "pi": "_fn_np.pi"}
@@ -76,19 +76,36 @@ def _source(safe: str, names: Sequence[str]) -> str:
     return _STAND_IN.sub(lambda match: quoted(names[int(match[1])]), safe.replace("_fn_", ""))
 
 
-def resolve(formula: str, names: Sequence[str], index: Sequence[object] = ()) -> patsy.ModelDesc:
+def columns_in(factor: patsy.EvalFactor, names: Sequence[str]) -> list[str]:
+    """The columns that a factor uses, be it ours or one that plain statsmodels made."""
+    if isinstance(factor, Factor):
+        return factor.columns
+    words = re.findall(r"""Q\(['"](.*?)['"]\)|(?<![\w.'"])(\w+)\b(?!\()""", factor.code)
+    return [name for name in map("".join, words) if name in names]
+
+
+def source_of(term: patsy.Term) -> str:
+    """A term as it is written in a formula."""
+    return ":".join(factor.source for factor in term.factors)
+
+
+def resolve(
+    formula: str, names: Sequence[str], index: Sequence[object], not_in_dot: Collection[object] = ()
+) -> patsy.ModelDesc:
     """The response and the terms of a formula, for a table with these column and index names."""
     if not isinstance(formula, str):
         raise RegressionError('Give the formula first, in quotes, as in fit("y ~ x", data).')
     left, tilde, right = _with_stand_ins(formula.replace("\xa0", " "), names, index).partition("~")
     if not (tilde and _STAND_IN.search(left) and right.strip()):
         raise RegressionError(f"'{formula}' needs a response, then ~, then predictors: y ~ x.")
-    others = [f"_column{i}_" for i in range(len(names)) if f"_column{i}_" not in left]
+    others = [f"_column{i}_" for i, name in enumerate(names) if name not in not_in_dot]
+    others = [column for column in others if column not in left]
     right = right.replace("_dot_", f"({' + '.join(others) or 1})")
+    refuse_too_many(right.count("+") + 1)
 
-    # patsy goes a few calls deeper for each term.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * right.count("+")))
+    usual_depth = sys.getrecursionlimit()
     try:
+        sys.setrecursionlimit(usual_depth + len(right))  # patsy goes deeper for each term
         tree = parse_formula(right)
         refuse_arithmetic(tree, lambda code: _source(code, names))
         terms = patsy.ModelDesc.from_formula(tree).rhs_termlist
@@ -98,6 +115,8 @@ def resolve(formula: str, names: Sequence[str], index: Sequence[object] = ()) ->
             f"The formula '{formula}' cannot be read: {error.message}. Arithmetic goes inside "
             "I(), as in I(x / 2), and an unusual name goes in backticks, as in `2020`."
         ) from None
+    finally:
+        sys.setrecursionlimit(usual_depth)
     terms = [patsy.Term([Factor(f.code, names) for f in term.factors]) for term in terms]
     if any(f.name() == response.name() for term in terms for f in term.factors):
         raise RegressionError(f"'{response.name()}' is on both sides of ~. Keep it on the left.")
@@ -128,6 +147,11 @@ def _with_stand_ins(formula: str, names: Sequence[str], index: Sequence[object])
                 f"'{text}' could be one column or several. For the one column, write `{text}` "
                 "in backticks. Otherwise put each name in backticks."
             )
+        if kind == "literal" and text in position and _could_be_a_column(match):
+            raise RegressionError(
+                f"{text} could be a number or the column of that name. For the column, write "
+                f"`{text}` in backticks. For the number, write {float(text)}."
+            )
         if kind not in ("literal", "function") and text in position:
             return f"_column{position[text]}_"
         if kind == "literal" or text in ("True", "False", "None", "and", "or", "not", "in"):
@@ -144,15 +168,9 @@ def _with_stand_ins(formula: str, names: Sequence[str], index: Sequence[object])
     return re.sub(pattern, swap, formula, flags=re.VERBOSE).replace("\n", " ")
 
 
-def describe(formula: str, info: patsy.DesignInfo, names: Sequence[str]) -> patsy.ModelDesc:
-    """The terms of a model that plain statsmodels fitted, with the columns that each uses."""
-    description = patsy.ModelDesc.from_formula(formula)
-    for term in [*description.lhs_termlist, *description.rhs_termlist, *info.terms]:
-        for factor in term.factors:
-            words = re.findall(r"""Q\(['"](.*?)['"]\)|(?<![\w.'"])(\w+)\b(?!\()""", factor.code)
-            if "^" in re.sub(r"""(['"]).*?\1""", "", factor.code):
-                raise RegressionError(f"In {factor.code}, ^ is not a power. Fit again with **.")
-            factor.columns = [name for name in map("".join, words) if name in names]
-            is_label = re.match(r"C\((\w+|Q\(.*?\))[,)]|Q\(.*?\)$", factor.code)
-            factor.labels = factor.columns[:1] if is_label else []
-    return description
+def _could_be_a_column(number: re.Match[str]) -> bool:
+    """A whole number could be, unless it is a power, an option, or the intercept's 0 or 1."""
+    before = number.string[: number.start()].rstrip()
+    is_a_term = "~" in before and before.count("(") == before.count(")")
+    is_intercept = number[0] in ("0", "1") and is_a_term
+    return number[0].isdecimal() and not is_intercept and not re.search(r"(\*\*|\w ?=)$", before)

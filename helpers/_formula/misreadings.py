@@ -1,19 +1,25 @@
 """Habits from R, spreadsheets and algebra, which a formula would take for something else."""
 
 import ast
+import math
 import re
 from collections.abc import Callable, Sequence
 
 import patsy
 from patsy.desc import Evaluator
 
-from .errors import RegressionError, suggestion
-from .transforms import FUNCTIONS
+from ..errors import RegressionError, suggestion
+from .functions import FUNCTIONS
+
+MOST_TERMS = 5000
 
 _INSTEAD = {
     "as.factor": "C(x)",
     "relevel": "C(x, Treatment('b'))",
-    "poly": "x + I(x**2)",
+    "c": "a list in square brackets, as in [10, 20], or C(x) for a category",
+    "lag": "it as a column first, as in data['before'] = data['x'].shift(1)",
+    "diff": "it as a column first, as in data['change'] = data['x'].diff()",
+    "ns": "cr(x, df=4, constraints='center')",
     "mean": "x.mean(), or center(x) for x minus its mean",
     "sd": "x.std(), or scale(x) for z-scores",
     "offset": "I(y - z) ~ x",
@@ -31,6 +37,10 @@ def why_unknown(name: str, onward: str, names: Sequence[str], index: Sequence[ob
         return f"A power goes inside I(). Write I({name[:-1]}**2)."
     if (inside := re.match(r"""\w+(?:[$.]|\[['"])(\w+)""", onward)) and inside[1] in names:
         return f"There is no column '{name}'. Write just {inside[1]}, without the table's name."
+    if powers := re.match(r"poly\((.+?),\D*(\d\d?)\b", onward):
+        x, degrees = f"center({powers[1]})", range(2, int(powers[2]) + 1)
+        terms = " + ".join([x, *(f"I({x}**{degree})" for degree in degrees)])
+        return f"A formula knows no function called 'poly'. Write {terms}."
     if call := re.match(r"(\w+|(?:as|pd|math)\.\w+)\s*\(", onward):
         instead, bracketed = _INSTEAD.get(call[1].lower()), [n for n in names if "(" in n]
         hint = f"Write {instead}." if instead else suggestion(call[1], [*FUNCTIONS, *bracketed])
@@ -51,7 +61,8 @@ def refuse_arithmetic(tree: patsy.infix_parser.ParseNode, source: Callable[[str]
     if tree.type == "**":
         if len(before) == 1:
             raise RegressionError(f"A power goes inside I(). Write I({left}**{right}).")
-        return
+        depth = min(int(right), len(before)) if right.isdecimal() else 0
+        return refuse_too_many(sum(math.comb(len(before), i + 1) for i in range(depth)))
     after = set(Evaluator().eval(tree.args[1]).terms)
     if tree.type == "-" and not after <= before:
         raise RegressionError(
@@ -60,10 +71,21 @@ def refuse_arithmetic(tree: patsy.infix_parser.ParseNode, source: Callable[[str]
         )
     if tree.type in ("*", ":") and len(after) == 1 and after <= before and "+" not in left:
         raise RegressionError(f"A power goes inside I(). Write I({right}**2).")
+    if tree.type in ("*", ":"):
+        refuse_too_many(len(before) * len(after))
     if tree.type == "/" and before and after:
         raise RegressionError(
             f"Outside I(), / does not divide. Write I({left} / {right}) for a ratio, "
             f"or {left} + {left}:{right} for nested terms."
+        )
+
+
+def refuse_too_many(terms: int) -> None:
+    """Stop a formula that is past the limit before patsy spells it out."""
+    if terms > MOST_TERMS:
+        raise RegressionError(
+            f"The formula has {terms:,} terms, and the limit is {MOST_TERMS:,}. "
+            "Use fewer columns or interactions."
         )
 
 
@@ -77,6 +99,13 @@ def as_meant(code: str, written: str) -> str:
         raise RegressionError(
             f"{written} cannot be read. Join terms with +, and write a column's name bare or "
             "in backticks, not in quotes."
+        )
+    if isinstance(tree, ast.BoolOp):
+        raise RegressionError(f"{written} cannot be read. Join terms with +.")
+    if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.BitOr):
+        raise RegressionError(
+            f"({written}) asks for a mixed model, which the helpers do not fit. Take it out, and "
+            f'allow for the groups with cluster="{written.split("|")[-1].strip(" `")}".'
         )
     for node in ast.walk(tree):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):

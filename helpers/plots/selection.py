@@ -3,24 +3,40 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from .drawing import axes, short
-from .errors import RegressionError
-from .selection import CRITERIA, Selection
-from .style import FIT, GUIDE
-
-MOST_LABELS = 40
+from .._numerics.searches import CRITERIA
+from ..errors import RegressionError
+from ..selection import Selection
+from ..style import FIT, GUIDE
+from ._drawing import axes, short
 
 
 def plot_selection(selection: Selection, *, ax: Axes | None = None) -> Axes:
-    """The score after each move of a search, top to bottom, with the moves passed over in grey.
+    """Draw the score after each move of a search, top to bottom, with those passed over in grey.
 
-    After an exhaustive search: the best model's score, and that of each single change to it.
+    After an exhaustive search it draws the best model's score, and that of each single change.
+
+    Parameters
+    ----------
+    selection : Selection
+        The result of `select`.
+    ax : Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> ax = h.plot_selection(h.select("mpg ~ weight + year", h.load("cars")))
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['start', '+ weight', '+ year', 'stop']
     """
     if not isinstance(selection, Selection):
         raise RegressionError('This needs the result of select, as in select("y ~ .", data).')
     steps, exhaustive = selection.steps, selection.method == "exhaustive"
     shown = steps[steps["step"] == 1] if exhaustive else steps[steps["chosen"]]
-    ax = axes(ax, figsize=(6.4, 1.3 + 0.22 * np.clip(len(shown), 4, MOST_LABELS)))
+    ax = axes(ax, figsize=(6.4, 1.3 + max(0.22 * np.clip(len(shown), 4, 40), 0.16 * len(shown))))
     at, moves = np.arange(len(shown)), steps[~steps["chosen"] & (steps["action"] != "stop")]
 
     if exhaustive:
@@ -37,8 +53,7 @@ def plot_selection(selection: Selection, *, ax: Axes | None = None) -> Axes:
     labels = [
         signs[action] + short(term, 30) for action, term in zip(shown["action"], shown["term"])
     ]
-    every = -(-len(shown) // MOST_LABELS)
-    ax.set_yticks(at[::every], labels[::every])
+    ax.set_yticks(at, labels)
     ax.set_ylim(len(shown) - 0.4, -0.6)
     better = "higher" if selection.criterion == "adj_r2" else "lower"
     name = CRITERIA[selection.criterion]

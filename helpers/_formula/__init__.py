@@ -1,0 +1,1 @@
+"""Turning a formula and a table into a design. All contact with patsy is here."""

@@ -1,0 +1,99 @@
+"""Predicting each fold of rows from the others, with one pass over the table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from .._formula.design import Design
+from ..errors import listing, note
+from .least_squares import Array, Summary, combine, summarize
+from .problem import Problem
+from .rank import TOLERANCE, inverse
+from .searches import search
+
+
+def held_out_errors(
+    design: Design, whole: Problem, fold_of: np.ndarray, method: str | None
+) -> Array:
+    """Each row's error, when predicted from the other folds by all the terms or by a search."""
+    n, first = len(design.y), int(design.intercept)
+    errors, refit = np.empty(n), np.ones(n, bool)
+    if not method and fold_of.max() == n - 1:
+        # Left out alone, a row is missed by e / (1 − h), unless it is all that there is to go on.
+        room = 1 - design.solution.leverage(design.X)
+        refit = room < 0.1
+        errors[~refit] = design.residuals[~refit] / room[~refit]
+
+    def summary(rows: np.ndarray) -> Summary:
+        return summarize(design.X[rows], design.y[rows], design.intercept)
+
+    folds = [
+        rows.to_numpy() for _, rows in pd.Series(np.flatnonzero(refit)).groupby(fold_of[refit])
+    ]
+    others = _without_each([*map(summary, folds)], [] if refit.all() else [summary(~refit)])
+    unknown = np.zeros((n, len(design.terms)), bool)
+    for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=2), others):
+        problem, model = replace(whole, rows=rest), np.ones(len(design.terms), bool)
+        if method:
+            model = search(problem.less(_unseen_columns(problem, whole)), method)[-1].model
+        rows = np.column_stack([design.X[held, first:], design.y[held]]) - rest.means
+        errors[held], unknown[held] = _errors(problem, model, rows)
+
+    if unknown.any():
+        terms = listing(np.array(list(design.terms))[unknown.any(axis=0)])
+        note(
+            f"{unknown.any(axis=1).sum():,} held-out row(s) had a level or value of {terms} that "
+            "the other folds said too little about, and were predicted without that term."
+        )
+    return errors
+
+
+def _without_each(parts: list[Summary], outside: list[Summary]) -> Iterator[Summary]:
+    """All but one of the parts, for each in turn. Halving shares the work among them."""
+    if len(parts) == 1:
+        yield outside[0]
+        return
+    if not parts:
+        return
+    left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    yield from _without_each(left, [combine(outside + right)])
+    yield from _without_each(right, [combine(outside + left)])
+
+
+def _unseen_columns(part: Problem, whole: Problem) -> list[int]:
+    """Columns that a fold cannot estimate, as for a level that it lacks, though all rows could.
+
+    Left in, one such column would cost a whole category its place in the search.
+    """
+    unseen: list[int] = []
+    for term in range(len(whole.needs)):
+        columns = whole.columns(whole.including(whole.kept, term))
+        lost = np.setdiff1d(columns, part.independent(columns))
+        if len(lost) and whole.first_redundant(columns) is None:
+            unseen.extend(lost[whole.owner[lost] == term])
+    return unseen
+
+
+def _errors(problem: Problem, model: np.ndarray, rows: Array) -> tuple[Array, np.ndarray]:
+    """The errors in predicting new rows of [X y], and the terms that each row had to do without."""
+    columns = problem.columns(model)
+    known = problem.independent(columns)
+    targets = np.append(np.setdiff1d(columns, known), -1)
+    triangle = problem.triangle(np.append(known, targets[:-1]))[: len(known)]
+    slopes = inverse(triangle[:, : len(known)]) @ triangle[:, len(known) :]
+    misses = rows[:, targets] - rows[:, known] @ slopes
+
+    # In the fitted rows, each lost column follows from the known ones. Where a new row breaks
+    # that rule, its prediction would depend on an accident, such as which level is the base.
+    blur = TOLERANCE * (problem.sizes[targets] + problem.sizes[known] @ abs(slopes))
+    errors, unknown = misses[:, -1], np.zeros((len(rows), len(model)), bool)
+    for column, breaks_rule in zip(targets[:-1], (abs(misses) > blur).T):
+        if (these := breaks_rule & ~unknown.any(axis=1)).any():
+            term = problem.owner[column]
+            smaller = problem.without(model, term)
+            errors[these], unknown[these] = _errors(problem, smaller, rows[these])
+            unknown[these, term] = True
+    return errors, unknown

@@ -1,0 +1,1 @@
+"""The pictures. Each function returns the Axes that it drew on."""
