@@ -9,7 +9,7 @@ from scipy import special
 
 import helpers as h
 from course.keys.selection import pure_noise
-from helpers import search
+from helpers._numerics.searches import search_columns
 
 from .registry import explorer
 from .scene import Scene, choice, slider
@@ -72,12 +72,7 @@ def _noise_search(sample: int, columns: int) -> tuple[np.ndarray, np.ndarray, np
     """R of [1, chosen columns, y], then s and the RMSE on fresh rows after each forward step."""
     rng = np.random.default_rng(sample)
     own, fresh = (pure_noise(rng, rows).to_numpy() for rows in (100, 1000))
-    centred = (own - own.mean(axis=0))[:, [*range(1, columns + 1), 0]]
-    unrelated = np.zeros((columns, columns), bool)
-    problem = search.Problem(
-        centred / np.linalg.norm(centred, axis=0), np.arange(columns), unrelated, 100, "adj_r2"
-    )
-    steps = search.stepwise(problem, np.zeros(columns, bool), add=True, drop=False)
+    steps = search_columns(own[:, 1 : columns + 1], own[:, 0], "forward", "adj_r2")
     order = [*(step.taken + 1 for step in steps if step.taken is not None), 0]
     own, fresh = (np.column_stack([np.ones(len(rows)), rows[:, order]]) for rows in (own, fresh))
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from .._formula.design import Design, as_named
 from ..errors import RegressionError, choose_from, listing, note
+from .least_squares import Array, summarize
 from .problem import Problem
 from .stepwise import Step, stepwise
 from .subsets import MOST_TERMS, best_subset
@@ -60,6 +61,14 @@ def search(problem: Problem, method: str) -> list[Step]:
     steps = list(stepwise(problem, problem.largest_model(), add=method != "backward", drop=True))
     best = best_subset(problem, steps[-1]) if method == "exhaustive" else None
     return steps if best is None else list(stepwise(problem, best, add=True, drop=True))
+
+
+def search_columns(X: Array, y: Array, method: str, criterion: str) -> list[Step]:
+    """A search among bare columns, for code that runs too many to parse a formula for each."""
+    k = X.shape[1]
+    rows = summarize(np.insert(X, 0, 1, axis=1), y, intercept=True)
+    terms = [[column] for column in range(k)]
+    return search(Problem.of(rows, terms, np.zeros((k, k), bool), criterion), method)
 
 
 def best_of_each_size(problem: Problem, method: str, steps: list[Step]) -> dict[int, Step]:

@@ -10,9 +10,7 @@ from course.answers.numbers import Vector
 from course.keys.adjusted import adjusted_r_squared_key, nested_f_key, regress
 from course.keys.interactions import group_slope_key, slope_at_key
 from course.keys.line import least_squares
-from helpers._numerics.least_squares import summarize
-from helpers._numerics.problem import Problem
-from helpers._numerics.searches import search
+from helpers._numerics.searches import search_columns
 
 from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
@@ -90,10 +88,8 @@ def _conclusion(v: Variant) -> Key:
 @lru_cache(maxsize=4)
 def _selected(v: Variant, method: str, criterion: str) -> list[str]:
     """What `helpers.select` keeps, without the cost of a formula for each student."""
-    columns, k = v.columns([*v["candidates"], "y"]), len(v["candidates"])
-    rows = summarize(np.insert(columns[:, :-1], 0, 1, axis=1), columns[:, -1], intercept=True)
-    problem = Problem.of(rows, [[j] for j in range(k)], np.zeros((k, k), bool), criterion)
-    steps = search(problem, method)
+    columns = v.columns([*v["candidates"], "y"])
+    steps = search_columns(columns[:, :-1], columns[:, -1], method, criterion)
     return [name for name, kept in zip(v["candidates"], steps[-1].model) if kept]
 
 
