@@ -8,11 +8,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from inspect import cleandoc
-from typing import TYPE_CHECKING
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 from course.answers import Choice, Number
-from course.answers.key import Diagnosis
+from course.answers.key import Diagnosis, Mistakes
+from course.answers.rounding import ON_THE_WAY
 
 from .draw import MOST_DRAWS, Draw
 from .forms import LETTERS
@@ -21,12 +22,12 @@ from .printing import digits, t_table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ON_THE_WAY = 0.003  # the share of an answer that rounding before the last step may move it by
 PICTURE_INCHES = (5.2, 3.2)
 PICTURE_DPI = 110
 
 # Mathematics and code, which stay as they are, or else a hyphen that stands for a minus sign.
 _MINUS = re.compile(r"(\$\$?[^$]+\$\$?|`[^`]*`)|(?<![\w)-])-(?=\d)")
+_KEEPS_LINES = re.compile(r"\s*(\||- |1\. |```)")  # a table, a list or code
 
 
 class IllPosed(Exception):
@@ -146,13 +147,13 @@ def calculation(
     setting: str,
     question: str,
     answer: float,
-    slips: Mapping[Diagnosis, float],
+    slips: Mistakes,
     working: str,
     picture: Picture | None = None,
     t_rows: Sequence[int] = (),
 ) -> Item:
     """An item whose answer is one number. An `int` is a count, which must be met exactly."""
-    plain = int if isinstance(answer, int) else float
+    plain = int if isinstance(answer, Integral) else float
     values = sorted(map(plain, [answer, *slips.values()]))
     require(*map(math.isfinite, values))
     for low, high in itertools.pairwise(values):
@@ -174,7 +175,7 @@ def choice(
     setting: str,
     question: str,
     right: str,
-    wrong: Mapping[str, Diagnosis],
+    wrong: Mapping[str, Any],
     working: str,
     picture: Picture | None = None,
     t_rows: Sequence[int] = (),
@@ -251,7 +252,9 @@ def _shown(value: float | str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """A text without the indentation of its source, and with true minus signs."""
-    # `cleandoc` alone would be misled by a table that was put into an indented text.
-    lines = "\n".join(line.strip() for line in cleandoc(text).splitlines())
-    return _MINUS.sub(lambda found: found[1] or "−", lines)
+    """A text without the indentation and the wrapping of its source, and with true minus signs."""
+    paragraphs = []
+    for paragraph in re.split(r"\n\s*\n", text.strip()):
+        lines = [line.strip() for line in paragraph.splitlines()]
+        paragraphs.append(("\n" if _KEEPS_LINES.match(paragraph) else " ").join(lines))
+    return _MINUS.sub(lambda found: found[1] or "−", "\n\n".join(paragraphs))

@@ -37,18 +37,18 @@ class Printed(float):
         return super().__format__(style) if style else self.text
 
 
-def fixed(value: float, places: int) -> Printed:
+def fixed(value: Any, places: int) -> Printed:
     """The value to so many decimal places, with halves rounded away from 0."""
     rounded = _decimal(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
     return Printed(f"{rounded:zf}")
 
 
-def digits(value: float, count: int = 4) -> Printed:
+def digits(value: Any, count: int = 4) -> Printed:
     """The value to so many significant digits, and with all of its whole part."""
     return fixed(value, max(0, count - 1 - _decimal(value).adjusted()))
 
 
-def trimmed(value: float, count: int = 6) -> Printed:
+def trimmed(value: Any, count: int = 6) -> Printed:
     """The value to so many significant digits, with no zeros at the end: for exact steps."""
     return Printed(f"{Decimal(digits(value, count).text).normalize():f}")
 

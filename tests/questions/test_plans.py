@@ -1,6 +1,7 @@
 """An instructor's plan: what it sets, what a class folder keeps of it, and how it is refused."""
 
 import json
+import re
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from homework.running import run_here
 from hypothesis import given
 from hypothesis import strategies as st
 
+from course.answers import mistakes
 from course.homework.notebooks import handout, worked
 from course.homework.records import read_records
 from course.questions import bank
@@ -30,6 +32,7 @@ from course.questions.scoring import score
 
 HEAD = 'number = 12\ntitle = "Week 3"\n'
 DATA = '[data]\nfile = "trees.csv"\nrows = 12\nx = "girth (cm)"\ny = "it\'s volume"\n'
+VOLUME = '"it\'s volume"'
 OWN_KEY = """
 import pandas as pd
 from course.answers import Number
@@ -172,6 +175,34 @@ def test_the_handout_holds_no_guide_no_other_column_and_no_clue_to_the_right_opt
     assert "a reason" not in text and '["Apple", "Mango", "Quince"]' in text
     assert "owner" not in plan.data.unpack(plan.data.packed).columns
     assert {answer.state for answer in read_records(notebook).answers.values()} == {"blank"}
+
+
+@pytest.mark.slow
+def test_every_kind_can_be_set_as_homework_and_each_use_has_new_figures(tmp_path, monkeypatch):
+    monkeypatch.setattr("course.questions.plans.TRIAL_STUDENTS", 0)
+    names = [kind.name for kind in bank.kinds([1, 2, 3])]
+    plan = write_plan(tmp_path, HEAD + using(*names, "slope_from_totals"))
+    assert outcomes_of_worked(plan) == ["right"] * (len(names) + 1)
+    ours, theirs = (problem(plan, "stats", student) for student in ("007", "008"))
+    assert len({q.prompt for q in ours.questions}) == len(names) + 1
+    assert ours.digest != theirs.digest
+
+
+def test_a_slip_on_a_kind_is_named_for_half_marks(tmp_path):
+    plan = write_plan(tmp_path, HEAD + using("variance_from_ss_res") + "points = 3")
+    posed = problem(plan, "stats", "007")
+    n, ss_res = map(float, re.findall(r"\d[\d.]*", posed.questions[0].prompt)[:2])
+    notebook = submission(plan, "stats", "007", {"q1": ss_res / n})
+    (mark,) = score(posed, read_records(notebook).answers)
+    assert (mark.points, mark.mistake) == (1.5, mistakes.DIVIDED_BY_N)
+
+
+def test_the_documented_plan(tmp_path):
+    guide = (Path(__file__).parents[2] / "docs" / "homework-questions.md").read_text("utf-8")
+    text = re.findall(r"```toml\n(.*?)```", guide, re.S)[0]
+    plan = write_plan(tmp_path, text.replace('"girth"', '"girth (cm)"').replace('"volume"', VOLUME))
+    assert plan.out_of == 11
+    assert outcomes_of_worked(plan) == ["right", "right", "right", "blank"]
 
 
 def test_a_class_folder_can_move_and_outlives_the_files_that_it_was_made_from(tmp_path):
