@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import RegressionError, note
-from .cells import BLANK, COMMENT, FIGURE, WORD, YEAR, kinds_of
+from .cells import BLANK, COMMENT, FIGURE, WORD, YEAR, is_familiar, kinds_of
 from .files import Source
 from .options import Options
 
@@ -98,6 +98,7 @@ def _blocks(cells: np.ndarray, kinds: np.ndarray, start: int) -> list[np.ndarray
     for n in np.flatnonzero(~(kinds[rows] == FIGURE).any(axis=1)):
         row, above = rows[n], rows[cuts[-1] : n]
         is_heading = len(above) > 1 and len(new_headings(kinds[row - 1 : row + 1], kinds[above]))
+        is_heading = is_heading and not is_familiar(cells[row, 0], cells[above[1:], 0])
         if is_heading and not (cells[above] == cells[row]).all(axis=1).any():
             cuts.append(int(n))
     return np.split(rows, cuts[1:])

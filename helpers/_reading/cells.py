@@ -54,6 +54,17 @@ def _kind(text: str) -> int:
     return FIGURE if _FIGURE.fullmatch(text) else COMMENT if _COMMENT.fullmatch(text) else WORD
 
 
+def shape(text: str) -> str:
+    """The text with each run of letters as one a, or A, and each run of digits as one 9."""
+    return re.sub(r"[^\W\d]+", lambda run: "aA"[run[0][0].isupper()], re.sub(r"\d+", "9", text))
+
+
+def is_familiar(label: str, others: Collection[str]) -> bool:
+    """Whether the label is among the others, or is an identifier like them, as p7 is like p12."""
+    is_identifier = "9" in shape(label) and shape(label) in map(shape, others)
+    return is_identifier or bool(label) and label in others
+
+
 def number(text: str, decimal: str) -> float:
     """The number that a cell spells with this decimal mark, or NaN. 12% is 0.12."""
     if text.replace(decimal, "", 1).removeprefix("-").isdecimal():

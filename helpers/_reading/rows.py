@@ -1,14 +1,15 @@
 """Which rows are data. Footers are left out, and a row inside that does not belong is refused."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from ..errors import RegressionError, listing
 from .block import NO_ROWS, SAMPLE, is_row, new_headings, note_left_out, numeric_columns
-from .cells import BLANK, WORD, YEAR
+from .cells import BLANK, WORD, YEAR, is_familiar, shape
 from .grid import Grid
-from .summaries import summary_rows
+from .summaries import FOOT, summary_rows
 
 _CAPTION = re.compile(r"\w:(\s|$)|^[*†©]+\s*\w|^(?i:sources?|notes?|copyright)\b")
 _DITTO = {'"', "''", "〃", "”", "“", "„", "″"}
@@ -21,12 +22,14 @@ def data_rows(grid: Grid) -> np.ndarray:
     if not len(rows):
         raise RegressionError(NO_ROWS)
     headings = (n for n in new_headings(kinds, grid.head.kinds) if n > rows[0] and not grid.kept[n])
+    headings = (n for n in headings if not is_familiar(grid.row(n)[0], grid.head.cells[:, 0]))
     end = next((n for n in headings if not _repeats_names(grid, n)), len(kinds))
     rows = _without_footer(grid, rows[rows < end])
     _refuse_broken(grid, rows)
     numeric = numeric_columns(kinds[rows[:SAMPLE]])
     wordy = _wordy_rows(grid, rows, numeric)
-    odd = {*wordy, *summary_rows(grid, rows[~np.isin(rows, wordy)], numeric)}
+    others = rows[~np.isin(rows, wordy)]
+    odd = {*wordy, *summary_rows(grid, others, numeric), *_strangers(grid, others)}
     if intruders := sorted(row for row in odd if not grid.kept[row]):
         numbers, cells = grid.numbers[intruders].tolist(), filter(None, grid.row(intruders[0]))
         header = f" If it has the names, give header={numbers[0] - 1}."
@@ -61,7 +64,8 @@ def _is_remark(grid: Grid, row: int, apart: bool) -> bool:
     column = slice(first := (kinds != BLANK).argmax(), first + 1)
     text, above = grid.columns[first].text(row), grid.head.cells[sample, column].ravel()
     is_caption = _CAPTION.search(text) and not any(map(_CAPTION.search, above))
-    is_short = np.count_nonzero(kinds) < np.median(np.count_nonzero(grid.head.kinds, axis=1))
+    usual = np.median(np.count_nonzero(grid.head.kinds, axis=1))
+    is_short = np.count_nonzero(kinds) < (usual if apart else min(usual, 3))
     is_rule = not any(map(str.isalnum, text))
     is_prose = is_rule or all(text.count(" ") > cell.count(" ") for cell in above)
     signs = sum([apart, is_prose, WORD not in grid.head.kinds[sample, column]])
@@ -100,25 +104,37 @@ def _wordy_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]:
     """Rows with words in place of figures, such as units or names, but not records with gaps."""
     is_wordy = (grid.kinds[:, numeric] == WORD).any(axis=1) & (grid.kinds[:, 0] < YEAR)
     suspects, records = rows[is_wordy[rows]], rows[~is_wordy[rows]][:SAMPLE]
+    records = records[: (2 * len(records) + 2) // 3]  # the last may be another table's
     labels = {}
     for n, column in enumerate(grid.columns if len(suspects) else []):
         if n not in numeric and (seen := set(map(column.text, records)) - {""}):
             # Names and identifiers are each used once, so they are known by their shape.
-            labels[n] = seen | set(map(_shape, seen)) if 2 * len(seen) > len(records) else seen
+            labels[n] = seen | set(map(shape, seen)) if 2 * len(seen) > len(records) else seen
+
+    counts = Counter(tuple(grid.row(row)) for row in suspects[:SAMPLE])
 
     def is_record(row: int) -> bool:
         cells, kinds, is_below = grid.row(row), grid.kinds[row, numeric], (records < row).any()
+        is_placed = is_below and BLANK not in kinds  # units and names stand at the top
         familiar = [
-            n for n in labels if cells[n] and (is_below or {cells[n], _shape(cells[n])} & labels[n])
+            n for n in labels if cells[n] and (is_placed or {cells[n], shape(cells[n])} & labels[n])
         ]
         is_code = is_below and len(numeric) > 1 and len({cells[n] for n in numeric}) == 1
         has_figures = (kinds >= YEAR).sum() >= (kinds == WORD).sum()
-        return has_figures or is_code or 2 * len(familiar) > len(labels)
+        return has_figures or is_code or counts[tuple(cells)] > 2 or 2 * len(familiar) > len(labels)
 
     suspects = suspects if len(numeric) else rows[grid.holding(grid.head.names[-1:])[rows]]
     return [row for row in suspects if _repeats_names(grid, row) or not is_record(row)]
 
 
-def _shape(text: str) -> str:
-    """The text with each run of letters as one a, or A, and each run of digits as one 9."""
-    return re.sub(r"[^\W\d]+", lambda run: "aA"[run[0][0].isupper()], re.sub(r"\d+", "9", text))
+def _strangers(grid: Grid, rows: np.ndarray) -> list[int]:
+    """The few rows after the last gap, if each has a label of its own that is like none above."""
+    tail, column = rows[-FOOT:], grid.columns[0]
+    gaps = np.flatnonzero(np.diff(tail) > 1)
+    tail = tail[gaps[0] + 1 :] if len(gaps) == 1 else tail[:0]
+    labels = set(map(column.text, tail))
+    if not 0 < len(labels) == len(tail) < len(rows) / 3 or (column.kinds[tail] != WORD).any():
+        return []
+    above = list(map(column.text, rows[: -len(tail)][-SAMPLE:]))
+    known = shape if 2 * len(set(above)) > len(above) else str
+    return tail.tolist() if set(map(known, labels)).isdisjoint(map(known, above)) else []

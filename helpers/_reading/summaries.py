@@ -24,14 +24,22 @@ def summary_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]
         return []
     # The last few columns are evidence enough. The first often hold identifiers.
     values = [grid.columns[n].numbers(grid.mark)[rows] for n in numeric[-4:]]
-    found = np.zeros(len(rows), bool)
-    for statistic, at, mark in _suspects(grid, rows):
-        holds = _holds(values, at, statistic.replace("total", "sum"), mark)
-        is_last = at.tolist() == [len(rows) - 1] and statistic in ("sum", "mean")
-        found[at] |= holds or statistic == "total" or (is_last and mark == "label")
-        # What follows the one summary of the whole table, such as a standard error, is more of it.
-        if holds and len(at) == 1 and at[0] >= max(len(rows) - FOOT, len(rows) / 3):
-            found[at[0] :] = True
+    suspects, found = list(_suspects(grid, rows)), np.zeros(len(rows), bool)
+    labelled = {at[-1] for _, at, mark in suspects if mark == "label"} | {len(rows)}
+    foot = max(len(rows) - FOOT, len(rows) / 3)
+    for statistic, at, mark in suspects:
+        is_lone_at_foot = len(at) == 1 and at[0] >= foot
+        # The label is evidence enough if it ends the table, or if another such label follows.
+        is_plain = mark == "label" and statistic in ("sum", "mean") and at[0] + 1 in labelled
+        if (
+            _holds(values, at, statistic.replace("total", "sum"), mark)
+            or is_plain
+            and is_lone_at_foot
+        ):
+            # What follows the one summary of a table, such as a standard error, is more of it.
+            found[slice(at[0], None) if is_lone_at_foot else at] = True
+        elif statistic == "total" and (len(at) > 1 or not 0 < at[0] < foot):
+            found[at] = True
     return rows[found].tolist()
 
 
@@ -47,25 +55,35 @@ def _suspects(grid: Grid, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray, s
         for at in np.flatnonzero(first == BLANK), np.flatnonzero(first == WORD):
             if 0 < len(at) <= len(rows) / 3:
                 yield statistic, at, "first cell"
-        for row in range(4, len(rows))[-FOOT // 2 :]:
+        for row in [0, *range(4, len(rows))[-FOOT // 2 :]] if len(rows) > 4 else []:
             yield statistic, np.array([row]), ""
 
 
-def _holds(values: list[np.ndarray], at: np.ndarray, statistic: str, mark: str) -> bool:
+def _holds(
+    values: list[np.ndarray], at: np.ndarray, statistic: str, mark: str, again: bool = True
+) -> bool:
     """Whether the first of these rows has the statistic of those above it, or at the top, below."""
     others = slice(at[0]) if at[0] else slice(1, at[1] if len(at) > 1 else None)
     verdicts = []
     for column in values:
-        if not mark and verdicts.count(False) > 1:
+        if not mark and verdicts.count(False) > (statistic == "sum"):
             break
         value, group = column[at[0]], column[others]
         group = group if (is_finite := np.isfinite(group)).all() else group[is_finite]
-        if len(group) > 1 and np.isfinite(value):
+        if np.count_nonzero(group[:999]) > (1 if mark else 3) and np.isfinite(value):
             exact = group.std(ddof=1) if statistic == "std" else getattr(np, statistic)(group)
             places = next((n for n in range(9) if round(value, n) == value), 9)
-            agrees = abs(value - exact) <= min(0.501 * 10.0**-places, 0.005 * abs(exact))
+            agrees = abs(value - exact) <= min(
+                0.501 * 10.0**-places, abs(exact) * (0.05 if mark else 0.005)
+            )
             # Unless a lone label vouches for it, a value that other rows have may agree by chance.
             verdicts.append(agrees and (mark == "label" and len(at) == 1 or value not in group))
+    if len(at) > 1 and at[0] and again:  # once could be chance, so the next group must agree too
+        rest = [column[at[0] + 1 :] for column in values]
+        verdicts = verdicts if _holds(rest, at[1:] - at[0] - 1, statistic, mark, False) else []
     if mark:
         return 2 * sum(verdicts) >= len(verdicts) + (len(at) > 1) and any(verdicts)
-    return sum(verdicts) >= max(2, len(verdicts) - 1) or (statistic == "sum" and verdicts == [True])
+    if statistic == "mean":
+        return len(verdicts) > 1 and all(verdicts)
+    is_last = at[0] == len(values[0]) - 1
+    return sum(verdicts) >= max(2, len(verdicts) - 1) or is_last and verdicts == [True]

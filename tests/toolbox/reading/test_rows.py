@@ -130,9 +130,31 @@ def test_a_summary_after_each_group(read, label, statistic):
     same(follow_advice(read, content), table)
 
 
-@pytest.mark.parametrize("last", ["Max,3,4", "SD,3,4", "p9,,", "\np9,3,", "New York,3,", ",3,4"])
+@pytest.mark.parametrize("last", ["Max,3,4", "SD,3,4", "p9,,", "\ne,3,", "New York,3,", ",3,4"])
 def test_data_that_only_resemble_a_summary_or_a_footer(read, last):
     assert len(read(f"g,y,z\nAverage,1,9\nb,7,2\nAverage,5,5\nd,2,8\n{last}\n")) == 5
+
+
+PLOTS = CASES[0]["text"].split(",,\n")[0]
+
+
+@pytest.mark.parametrize(
+    "foot",
+    ["Mean,53,29\nSD,24,13", "Mean,50,30\nSD,20,10\nCV,40,33", "\nCorrelation,0.98,\nSlope,0.5,"]
+    + ["term,coef\nrain,0.5\nsun,3", ",,29.3033", "M,52.63,29.30\nS,23.71,12.89"],
+)
+def test_other_things_under_a_table(read, foot):
+    same(follow_advice(read, PLOTS + foot), read(PLOTS))
+
+
+def test_a_record_of_words_after_a_gap_is_not_a_new_table(read):
+    table = follow_advice(read, PLOTS.replace("p6,43.9,23.78", "\np6,absent,unknown"))
+    assert table.count().tolist() == [12, 11, 11]
+
+
+def test_total_may_be_a_name(read):
+    rows = [f"{'Total' if n == 9 else f'firm {n}'},{n * n % 17},{n % 5}\n" for n in range(30)]
+    assert len(read("firm,y,z\n" + "".join(rows))) == 30
 
 
 def test_no_option_switches_off_another_check(read):
