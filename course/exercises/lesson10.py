@@ -60,10 +60,15 @@ def which_are_ordinal() -> Key:
     hints=[
         "`pd.get_dummies(labels, dtype=int)` has a column for every level. Which need one?",
         "A list of names in square brackets picks out those columns, in that order.",
+        "With `labels` of low, high, mid and `levels` of low, mid, high, the three rows should be "
+        "0 0, then 0 1, then 1 0.",
     ],
     solution="""
         def make_dummies(labels, levels):
-            return pd.get_dummies(labels, dtype=int)[levels[1:]]
+            # Make a column of 0s and 1s for every level.
+            every_level = pd.get_dummies(labels, dtype=int)
+            # The base is the first level. Keep the others, in the order given.
+            return every_level[levels[1:]]
     """,
     right="A row of the base level is all zeros, and every other row has a single 1.",
 )
@@ -97,27 +102,39 @@ def make_dummies() -> Key:
     "10.3",
     hints=[
         "What are the values of the two dummies for a Gentoo?",
-        'Add `.params["Intercept"]` and `.params["species[T.Gentoo]"]`.',
+        "Add the Gentoo dummy's coefficient to the intercept. The intercept should be 18.35.",
     ],
     solution="""
+        # Fit the model. Adelie, first in the alphabet, is the base.
         depths = smf.ols("bill_depth_mm ~ species", data=penguins).fit().params
-        gentoo_depth = depths["Intercept"] + depths["species[T.Gentoo]"]
+        # The intercept is the Adelies' mean.
+        adelie_depth = depths["Intercept"]  # = 18.347
+        # The Gentoo dummy's coefficient is the difference from that mean.
+        difference = depths["species[T.Gentoo]"]  # = -3.3506
+        # A Gentoo's Chinstrap dummy is 0, so that coefficient plays no part.
+        gentoo_depth = adelie_depth + difference  # = 14.997
     """,
     right="The heaviest species has the shallowest bill, so its coefficient is negative.",
 )
 def mean_of_a_level() -> Key:
     penguins = h.load("penguins").dropna()
-    return group_mean_key(penguins["bill_depth_mm"], penguins["species"], "Gentoo", "Adelie")
+    key = group_mean_key(penguins["bill_depth_mm"], penguins["species"], "Gentoo", "Adelie")
+    every_coefficient = h.fit("bill_depth_mm ~ species", penguins).params.sum()
+    both_dummies = "That adds both dummies' coefficients. What is a Gentoo's Chinstrap dummy?"
+    return Number(key.value, {**key.mistakes, both_dummies: every_coefficient})
 
 
 @exercise(
     "10.4",
     hints=[
         '`diamonds["clarity"].nunique()` counts the levels.',
-        "One of the levels is looked after by the intercept.",
+        "You should find 8 levels. One of them is looked after by the intercept.",
     ],
     solution="""
-        clarity_dummies = diamonds["clarity"].nunique() - 1
+        # Count the different labels in the column.
+        clarity_levels = diamonds["clarity"].nunique()  # = 8
+        # One level is the base, and needs no dummy.
+        clarity_dummies = clarity_levels - 1  # = 7
     """,
     right="One word in a formula can add many slopes to k.",
 )
@@ -129,11 +146,14 @@ def count_the_dummies() -> Key:
     "10.5",
     hints=[
         "Read off two means: that of South, and that of the base.",
-        "A dummy's coefficient is its level's mean minus the mean of the base.",
+        "A dummy's coefficient is its level's mean minus the mean of the base, which is 40.",
     ],
     solution="""
-        # South averages 25 and East, the base, averages 40.
-        south_coefficient = 25 - 40
+        # Read the two means from the plot. East is the base.
+        south_mean = 25
+        east_mean = 40
+        # A dummy's coefficient is its level's mean minus the mean of the base.
+        south_coefficient = south_mean - east_mean  # = -15
     """,
     right="With North as the base, the same shop would have a positive coefficient.",
 )
@@ -156,12 +176,20 @@ def coefficient_from_a_plot() -> Key:
         "`cylinders` is stored as numbers, so it needs `C(...)` to become dummies.",
         "Make four cylinders the base with `Treatment(4)`, or subtract one dummy's coefficient "
         "from the other's.",
+        "With the default base, the dummy for four cylinders should have a coefficient of 6.573.",
     ],
     solution="""
+        # C() turns the numbers of cylinders into dummies, with three as the base.
         engines = h.fit("mpg ~ horsepower + C(cylinders)", cars).params
-        six_minus_four = engines["C(cylinders)[T.6]"] - engines["C(cylinders)[T.4]"]
+        # Each coefficient is a gap from the three-cylinder cars.
+        six_minus_three = engines["C(cylinders)[T.6]"]  # = -0.34406
+        four_minus_three = engines["C(cylinders)[T.4]"]  # = 6.5734
+        # Subtract, and the base cancels out.
+        six_minus_four = six_minus_three - four_minus_three  # = -6.9175
     """,
-    right="The gap between any two levels is the difference of their coefficients.",
+    right="The gap between any two levels is the difference of their coefficients. Do not blame "
+    "it all on the cylinders, though. Six-cylinder cars are heavier, and with weight and "
+    "year held fixed the gap is only one or two miles per gallon.",
 )
 def gap_between_levels() -> Key:
     cars = h.load("cars")
@@ -178,12 +206,21 @@ def gap_between_levels() -> Key:
     hints=[
         "Each t in a table compares one level with the base. Which base do you need?",
         "Put `C(color, Treatment('E'))` in the formula, and read the row for D.",
+        "The estimate in that row should be 0.0337.",
     ],
     solution="""
-        from_e = h.fit("log(price) ~ log(carat) + C(color, Treatment('E'))", diamonds)
-        t_d_against_e = from_e.tvalues.filter(like="[T.D]").item()
+        # Make E the base, so that the row for D is D minus E.
+        e_as_base = "log(price) ~ log(carat) + C(color, Treatment('E'))"
+        from_e = h.coefficients(h.fit(e_as_base, diamonds))
+        row_for_d = from_e.loc["C(color, Treatment('E'))[T.D]"]
+        # Take the gap in log price, and its standard error.
+        gap = row_for_d["estimate"]  # = 0.033739
+        gap_error = row_for_d["std_error"]  # = 0.011853
+        # t is the one divided by the other. The table's t column has it too.
+        t_d_against_e = gap / gap_error  # = 2.8464
     """,
-    right="The gap is only about 3% of the price, but it is well measured. D and E stay apart.",
+    right="The gap is only about 3% of the price, but it is nearly three standard errors. With "
+    "clarity and cut held fixed too it is about 5%, so D and E stay apart.",
 )
 def t_for_a_gap() -> Key:
     model = _price_by_colour()
@@ -214,7 +251,8 @@ def t_for_a_gap() -> Key:
         "Adjusted R² has its own threshold for |t|, and it is not the one for a star.",
     ],
     solution="""
-        # R² cannot rise when a coefficient is given up, and adjusted R² rises only if |t| < 1.
+        # A merge gives up a coefficient, so R² cannot rise. Adjusted R² rises only
+        # if the gap has |t| < 1, and here t is 1.5. So both fall.
         answer = "b"
     """,
     right="You might still merge them for simplicity, but adjusted R² will not be the reason.",
@@ -232,16 +270,27 @@ def merging_without_a_star() -> Key:
     "10.9",
     hints=[
         'Make the merged column with `.astype(str).replace(["D", "E", "F"], "colourless")`.',
-        "Fit the model with each version of the column, and give both to `h.compare`, the "
-        "merged one first.",
+        "Fit the model with each version of the column, and give both to `h.compare`, the merged "
+        "one first.",
+        "The comparison should have 2 degrees of freedom, and the merged model's `.ssr` should be "
+        "300.81.",
     ],
     solution="""
+        # Give the three colours one label, in a copy of the table.
         tint = diamonds["color"].astype(str).replace(["D", "E", "F"], "colourless")
-        all_colours = h.fit("log(price) ~ log(carat) + color", diamonds)
-        fewer_colours = h.fit("log(price) ~ log(carat) + tint", diamonds.assign(tint=tint))
-        colourless_f = h.compare(fewer_colours, all_colours)["f"]
+        tinted = diamonds.assign(tint=tint)
+        # Fit the model with the colours apart, and with them merged.
+        all_colours = h.fit("log(price) ~ log(carat) + color", tinted)
+        fewer_colours = h.fit("log(price) ~ log(carat) + tint", tinted)
+        # The merge saves two dummies, and raises SS_res by this much.
+        extra_ss = fewer_colours.ssr - all_colours.ssr  # = 0.64203
+        # F is that rise for each dummy saved, over the larger model's s².
+        # h.compare(fewer_colours, all_colours) does the same sum.
+        colourless_f = (extra_ss / 2) / all_colours.scale  # = 5.7601
     """,
-    right="The data refuse this merge, since D stands apart. A reason earns a test, and no more.",
+    right="The p-value is 0.003, so the test rejects the merge: D stones cost more than E and F "
+    "stones of the same weight. A good reason makes a merge worth testing, but the levels "
+    "may still turn out to differ.",
 )
 def f_for_a_merge() -> Key:
     apart, merged = _price_by_colour(), _price_by_colour("DEF")
@@ -269,16 +318,18 @@ def f_for_a_merge() -> Key:
         "Think of the leg bands. Which checks did that false finding pass?",
     ],
     solution="""
-        # The halves were made from the very sales that are then compared. The honest test is
-        # the F test on all thirty levels, or the same two halves on next year's sales.
+        # The halves were made from the very sales that were then compared, so they
+        # would differ even if everyone sold alike. The leg bands passed checks a and
+        # b, and c changes nothing. Only new sales had no part in the sorting.
         answer = "d"
     """,
-    right="Ask for the F test on all thirty levels, or for the same halves on next year's sales.",
+    right="New sales had no part in the sorting. The F test on all thirty levels, before any "
+    "merge, would be a fair test too.",
 )
 def merged_after_looking() -> Key:
     return Choice(
         "d",
-        a="Adjusted R² rose for the leg bands too. It does not charge for the sorting.",
+        a="Adjusted R² rose for the leg bands too. Its penalty ignores the sorting.",
         b="The leg bands passed that test too. Sorting puts similar means together.",
         c="With two levels, changing the base flips the sign and leaves the p-value as it is.",
     )
@@ -309,7 +360,7 @@ def find_the_error() -> Key:
     "10.12",
     hints=[
         "What null hypothesis does the p-value of a dummy test?",
-        "Europe and Japan each had three stars. What did we do next?",
+        "What did we have to do before we could compare Europe with Japan?",
     ],
     solution="""
         # Both differ from the base, and may still be equal to each other.
@@ -321,7 +372,52 @@ def find_the_error() -> Key:
 def stars_and_merging() -> Key:
     return Choice(
         "a",
-        b="Europe and Japan each had three stars, and they merged well.",
+        b="Two levels can both be far from the base, and still be equal to each other.",
         c="Stars do not give a size. Two levels can both be far from the base and far apart.",
         d=mistakes.CODES_AS_SLOPE,
+    )
+
+
+@exercise(
+    "10.13",
+    hints=[
+        "Plot `lifespan` against each of the other columns. Is there anything, besides his "
+        "company, that says how long a fly will live?",
+        "A covariate that explains much of the scatter shrinks the standard error of every dummy, "
+        "even in a randomised experiment.",
+        'With the right covariate and `"none"` as the base, the residual standard error falls '
+        "from 14.8 days to 10.5.",
+    ],
+    solution="""
+        # Large flies live longer, whatever their company. Size was settled before
+        # the experiment began, so it is safe to hold fixed. Sleep was not.
+        flies = h.load("fruitflies")
+        with_size = "lifespan ~ thorax + C(company, Treatment('none'))"
+        fly_model = h.fit(with_size, flies)
+        # The residuals show no bend, and a slight fan. Logs give the same answer.
+        h.plot_residuals(fly_model)
+        # Read the p-value of each dummy. Two are below 0.05, both for shorter lives.
+        print(h.coefficients(fly_model))
+        shorter_lives = ["1 virgin", "8 virgin"]
+    """,
+    right="Eight virgin females cost a male about 20 days, and one costs about 7. Pregnant "
+    "females make no clear difference, which points to mating and not to crowding. The "
+    "smaller effect is hidden (p = 0.11) until thorax length is held fixed (p = 0.02), "
+    "because size explains much of the scatter. That is modest evidence for one comparison "
+    "among four, but against one pregnant female, its natural control, p is 0.002.",
+)
+def fruit_flies() -> Key:
+    return Names(
+        ["1 virgin", "8 virgin"],
+        {
+            "That one is plain to see. But flies with the same company vary a great deal, and "
+            "that scatter could hide a smaller effect. Can another column explain some of it?": (
+                ["8 virgin"]
+            ),
+            "Not every kind of company shortens life. Make `none` the base, and read the sign "
+            "and the p-value of each dummy.": ["1 pregnant", "8 pregnant", "1 virgin", "8 virgin"],
+            "A lower mean is not enough. Could chance explain each of those gaps?": (
+                ["8 pregnant", "1 virgin", "8 virgin"]
+            ),
+        },
     )

@@ -1,8 +1,10 @@
 """Explorers for lesson 10, dummy variables."""
 
 import itertools
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -12,6 +14,8 @@ import helpers as h
 from .registry import explorer
 from .scene import Scene, checkbox, choice
 from .shapes import segments
+
+Ticks = tuple[bool, ...]  # one for each pair of neighbouring levels
 
 
 def _stars(p_value: float) -> str:
@@ -73,72 +77,89 @@ def base_level(figure: Figure) -> Scene:
     )
 
 
+def _groups(ticks: Ticks) -> np.ndarray:
+    """The group of each level, numbered from 0. A tick joins a level to the one before it."""
+    return np.cumsum([0, *np.logical_not(ticks)])
+
+
+def _every_merge(cars: pd.DataFrame, others: pd.DataFrame) -> dict[Ticks, Any]:
+    """A fit for each way to merge neighbouring numbers of cylinders.
+
+    With a column for every group and no intercept, the first estimates are the groups' mpg
+    where the `others` are 0.
+    """
+    levels, level_of_car = np.unique(cars["cylinders"], return_inverse=True)
+    fits = {}
+    for ticks in itertools.product([False, True], repeat=len(levels) - 1):
+        group = _groups(ticks)
+        dummies = group[level_of_car, None] == np.unique(group)
+        fits[ticks] = sm.OLS(cars["mpg"].to_numpy(), np.column_stack([dummies, others])).fit()
+    return fits
+
+
 @explorer
 def merging_levels(figure: Figure) -> Scene:
     cars = h.load("cars")
-    levels, level_of_car, counts = np.unique(
-        cars["cylinders"], return_inverse=True, return_counts=True
-    )
+    levels, counts = np.unique(cars["cylinders"], return_counts=True)
     places = np.arange(len(levels))
-    others = cars[["weight", "year"]] - cars[["weight", "year"]].mean()
-
-    # With a column for every group and no intercept, the first estimates are the groups' mpg
-    # at the average weight and year. A grouping is a tick or a blank for each pair of neighbours.
-    groups, fits = {}, {}
-    for ticks in itertools.product([False, True], repeat=len(levels) - 1):
-        groups[ticks] = group = np.cumsum([0, *np.logical_not(ticks)])
-        columns = np.column_stack([group[level_of_car, None] == np.unique(group), others])
-        fits[ticks] = sm.OLS(cars["mpg"].to_numpy(), columns).fit()
-    apart = fits[(False,) * (len(levels) - 1)]
-    tests = {ticks: apart.compare_f_test(fit)[:2] for ticks, fit in fits.items() if any(ticks)}
+    centred = cars[["weight", "year"]] - cars[["weight", "year"]].mean()
+    shapes = {
+        "a curve": _every_merge(cars, centred.assign(square=(centred["weight"] / 1000) ** 2)),
+        "a straight line": _every_merge(cars, centred),
+    }
 
     left, right = figure.subplots(1, 2)
-    left.vlines(places, *apart.conf_int()[places].T, color=h.DATA, linewidth=1.2)
-    (separate,) = left.plot(places, apart.params[places], "o", color=h.DATA, zorder=3)
     left.set_xticks(places, [f"{level}\n({count})" for level, count in zip(levels, counts)])
-    left.set(xlabel="Cylinders (number of cars)", ylabel="Miles per gallon", xlim=(-0.5, 4.5))
-    left.set_title("A car of average weight and year")
+    left.set(xlabel="Cylinders (number of cars)", ylabel="Miles per gallon")
+    left.set(xlim=(-0.5, 4.5), ylim=(12, 31), title="A car of average weight and year")
+    (separate,) = left.plot([], [], "o", color=h.DATA, zorder=3)
+    intervals = LineCollection([], color=h.DATA, linewidth=1.2)
     bars = LineCollection([], color=h.FIT, linewidth=3)
+    left.add_collection(intervals, autolim=False)
     left.add_collection(bars, autolim=False)
 
-    sizes = [len(levels) - sum(ticks) for ticks in fits]
-    right.axhline(apart.rsquared_adj, color=h.GUIDE, linestyle="--", linewidth=1)
-    right.annotate(
-        "nothing merged",
-        (1, apart.rsquared_adj),
-        (0, 3),
-        textcoords="offset points",
-        color=h.GUIDE,
-    )
-    right.plot(sizes, [fit.rsquared_adj for fit in fits.values()], "o", color=h.GUIDE)
+    right.axhline(0, color=h.GUIDE, linestyle="--", linewidth=1)
+    right.set_yscale("symlog", linthresh=0.001)
+    right.set_yticks([-0.01, -0.001, 0, 0.001], ["−0.01", "−0.001", "0", "0.001"])
+    right.text(0.8, 0.0001, "nothing merged", color=h.GUIDE)
+    (gains,) = right.plot([], [], "o", color=h.GUIDE)
     (ring,) = right.plot([], [], "o", color=h.FIT, fillstyle="none", markersize=12, mew=2)
-    right.set(xlabel="Levels left", ylabel="Adjusted R²", xticks=places + 1, ylim=(0.805, 0.835))
-    right.set_title("Every way to merge neighbours")
+    right.set(xlabel="Levels left", ylabel="Change in adjusted R²", xticks=places + 1)
+    right.set(xlim=(0.7, 5.3), ylim=(-0.04, 0.001), title="Every way to merge neighbours")
 
-    def update(**boxes: bool) -> str:
-        ticks = tuple(boxes.values())
-        group, fit = groups[ticks], fits[ticks]
+    def update(shape: str, **boxes: bool) -> str:
+        fits, ticks = shapes[shape], tuple(boxes.values())
+        apart, fit = fits[(False,) * len(ticks)], fits[ticks]
+        lower, upper = apart.conf_int()[places].T
+        separate.set_data(places, apart.params[places])
+        intervals.set_segments(segments(places, lower, places, upper))
+        gains.set_data(
+            [len(levels) - sum(merges) for merges in fits],
+            [other.rsquared_adj - apart.rsquared_adj for other in fits.values()],
+        )
+        group = _groups(ticks)
         members = [places[group == g] for g in np.unique(group)]
         starts, ends = np.array([(m[0] - 0.3, m[-1] + 0.3) for m in members]).T
         heights = fit.params[: len(members)]
         bars.set_segments(segments(starts, heights, ends, heights))
-        ring.set_data([len(members)], [fit.rsquared_adj])
+        ring.set_data([len(members)], [fit.rsquared_adj - apart.rsquared_adj])
         if not any(ticks):
             return f"With nothing merged, adjusted R² is {apart.rsquared_adj:.4f}."
-        f, p = tests[ticks]
+        f, p, _ = apart.compare_f_test(fit)
         return (
             f"Adjusted R² {'rises' if fit.rsquared_adj > apart.rsquared_adj else 'falls'} from "
             f"{apart.rsquared_adj:.4f} to {fit.rsquared_adj:.4f}. The test of the merge has "
             f"F = {f:.2f} and {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}."
         )
 
+    merges = {
+        f"merge_{low}_{high}": checkbox(f"Merge {low} with {high}", bool(low == 6))
+        for low, high in itertools.pairwise(levels)
+    }
     return Scene(
         "Fuel economy by number of cylinders, with one bar across each merged group, beside "
-        "the adjusted R² of every grouping.",
-        {
-            f"merge_{low}_{high}": checkbox(f"Merge {low} with {high}", bool(low == 4))
-            for low, high in itertools.pairwise(levels)
-        },
-        [bars, separate, ring],
+        "the change in adjusted R² for every grouping.",
+        {**merges, "shape": choice("Weight enters as", list(shapes))},
+        [intervals, bars, separate, gains, ring],
         update,
     )
