@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
@@ -53,16 +54,19 @@ def which_could_go() -> Key:
     hints=[
         "There are five terms left. Fit a model for each, with `weight` and `year` in all five.",
         'Build each formula as `"log(mpg) ~ weight + year + " + term`, and take `.rsquared_adj`.',
+        "As a check, adding `cylinders` should give 0.8714.",
     ],
     solution="""
-        third_scores = [
-            h.fit("log(mpg) ~ weight + year + " + term, cars).rsquared_adj
-            for term in terms
-            if term not in ["weight", "year"]
-        ]
-        best_third = max(third_scores)
+        # Score each term that is left, beside weight and year.
+        third_scores = pd.Series(dtype=float)
+        for third in terms:
+            if third not in ["weight", "year"]:
+                candidate = h.fit("log(mpg) ~ weight + year + " + third, cars)
+                third_scores[third] = candidate.rsquared_adj
+        # The search takes the highest, which belongs to C(origin).
+        best_third = third_scores.max()  # = 0.87484
     """,
-    right="The winner is `C(origin)`, although it has to pay for two slopes.",
+    right="The winner is `C(origin)`, although its two slopes carry twice the penalty.",
 )
 def one_step_forward() -> Key:
     cars = h.load("cars")
@@ -74,7 +78,7 @@ def one_step_forward() -> Key:
     return Number(
         max(model.rsquared_adj for model in models),
         {
-            "That is plain R², which charges nothing for a slope.": max(m.rsquared for m in models),
+            "That is plain R², which has no penalty for a slope.": max(m.rsquared for m in models),
             mistakes.SPLIT_DUMMIES: max(adding(f"I(origin == {k})").rsquared_adj for k in (2, 3)),
             mistakes.CODES_AS_SLOPE: adding("origin").rsquared_adj,
             "That is for `mpg`. This search is for `log(mpg)`.": (
@@ -98,15 +102,20 @@ def _numbered_terms(seed: int) -> tuple[Score, list[int]]:
         "Inside the loop, score `chosen + [term]` for each term that is not yet chosen.",
         "Keep those scores in a Series, as `try_adding` does. `.idxmax()` names the best.",
         "If the best is no higher than `score(chosen)`, `break`. Otherwise append its term.",
+        "On the cars, `forward(score, terms)` should return 6 terms, beginning with `weight` and "
+        "`year`.",
     ],
     solution="""
         def forward(score, terms):
             chosen = []
             for _ in terms:
+                # Score the model with each term that is not yet in it.
                 left = [term for term in terms if term not in chosen]
                 scores = pd.Series({term: score(chosen + [term]) for term in left})
+                # Stop if even the best of them does not beat the model so far.
                 if scores.max() <= score(chosen):
                     break
+                # Otherwise the best one goes in.
                 chosen.append(scores.idxmax())
             return chosen
     """,
@@ -148,16 +157,17 @@ def forward_loop() -> Key:
         "What did forward selection make of `a` and `b` above?",
     ],
     solution="""
-        # The search tried each left-out term alone. It never tried two of them together.
+        # The search tried each left-out term alone, and never two together.
+        # In the six made-up rows, that is how it missed the best model.
         answer = "b"
     """,
-    right="Stopping means only that no single step leads uphill from here.",
+    right="When the search stops, we know only that no single addition raises the score.",
 )
 def no_guarantee() -> Key:
     return Choice(
         "b",
         a="It tried each one *singly*. Is that every way of adding them?",
-        c="Backward elimination also looks just one step ahead, and can stop short too.",
+        c="Backward elimination also looks just one step ahead, and can miss the best model too.",
         d=mistakes.SELECTED_BY_R_SQUARED,
     )
 
@@ -167,10 +177,18 @@ def no_guarantee() -> Key:
     hints=[
         "The formula is `acceleration ~` followed by the seven candidates, joined by `+`.",
         'Pass `method="backward"` to `h.select`, and take `.terms` from the result.',
+        "The search should drop 3 terms, beginning with `C(origin)`.",
     ],
     solution="""
-        offered = "mpg + cylinders + displacement + horsepower + weight + year + C(origin)"
-        kept = h.select("acceleration ~ " + offered, cars, method="backward").terms
+        # List the seven candidates, with acceleration as the response.
+        offered = (
+            "acceleration ~ mpg + cylinders + displacement + horsepower"
+            " + weight + year + C(origin)"
+        )
+        # Search backward. The score is adjusted R² unless you name another.
+        elimination = h.select(offered, cars, method="backward")
+        # elimination.path shows what was dropped, and .terms what is left.
+        kept = elimination.terms
     """,
     right="`year` stays without a star, since its t is more than 1 in size.",
 )
@@ -184,12 +202,18 @@ def backward_for_acceleration() -> Key:
     hints=[
         "How many slopes does a category with four levels add?",
         "Work out n log(SS_res/n) + k log n for each model, with any k for the first. Subtract.",
+        "The misfit alone should change by −8.126.",
     ],
     solution="""
-        # Four levels need three dummies.
-        bic_change = 50 * np.log(170 / 50) - 50 * np.log(200 / 50) + 3 * np.log(50)
+        # The misfit is n log(SS_res / n), before and after.
+        old_misfit = 50 * np.log(200 / 50)  # = 69.315
+        new_misfit = 50 * np.log(170 / 50)  # = 61.189
+        # Four levels need three dummies, and the penalty for each is log n.
+        extra_penalty = 3 * np.log(50)  # = 11.736
+        # Add the change in misfit to the change in penalty.
+        bic_change = new_misfit - old_misfit + extra_penalty  # = 3.6101
     """,
-    right="BIC rises, so it turns the category away. AIC, with its lower charge, would let it in.",
+    right="BIC rises, so it rejects the category. AIC, with its smaller penalty, would let it in.",
 )
 def change_in_bic() -> Key:
     return bic_change_key(50, 200, 170, levels=4)
@@ -199,13 +223,14 @@ def change_in_bic() -> Key:
     "12.7",
     hints=[
         "BIC is in the right-hand panel. Is a good BIC high or low?",
-        "Find the lowest dot of all, and read the axis below it.",
+        "Find the lowest dot of all, at a BIC of about 2,082, and read the axis below it.",
     ],
     solution="""
-        # The lowest dot in the right-hand panel stands above k = 4.
+        # Lower is better for BIC, so find the lowest dot in the right-hand panel.
+        # It stands above k = 4: weight, year and the two dummies for origin.
         bic_slopes = 4
     """,
-    right="Beyond that, no slope improves the fit by enough to cover BIC's charge.",
+    right="Beyond that, no slope improves the fit by enough to cover BIC's penalty.",
 )
 def read_the_subsets() -> Key:
     formula, cars = "mpg ~ C(origin) + " + " + ".join(MEASURES), h.load("cars")
@@ -233,11 +258,17 @@ def read_the_subsets() -> Key:
     hints=[
         "Start from the opposite event: not one of the columns gets a star.",
         "Each column goes without a star with probability 0.95, and the tests are independent.",
+        "With only two columns, the chance of no star at all would be 0.9025.",
     ],
     solution="""
-        chance_of_a_star = 1 - 0.95**15
+        # Each column goes without a star with probability 0.95. The tests are
+        # independent, so the chance that all fifteen do is the product.
+        no_star_at_all = 0.95**15  # = 0.46329
+        # At least one star is the opposite event.
+        chance_of_a_star = 1 - no_star_at_all  # = 0.53671
     """,
-    right="Better than even, with only fifteen columns. And the search goes straight to that one.",
+    right="That is more likely than not, with only fifteen columns. A search would go straight to "
+    "the one with the star.",
 )
 def at_least_one_star() -> Key:
     columns, level = 15, 0.05
@@ -282,11 +313,16 @@ def stars_after_a_search() -> Key:
     hints=[
         'The search must start from all the candidates in each fold, so the formula is `"y ~ ."`.',
         'Pass `select="forward"` and `criterion="bic"`, and take `"rmse"` from the result.',
+        "In the same result, `mae` should be 0.760.",
     ],
     solution="""
-        bic_rmse = h.cross_validate("y ~ .", noise, select="forward", criterion="bic")["rmse"]
+        # Offer every column, and have the search repeated inside each fold.
+        by_bic = h.cross_validate("y ~ .", noise, select="forward", criterion="bic")
+        # Take the RMSE of the predictions for the held-out rows.
+        bic_rmse = by_bic["rmse"]  # = 0.95602
     """,
-    right="That is still worse than the mean alone. A stricter score lets in less noise, not none.",
+    right="That is still worse than the mean alone. A stricter score lets in less noise, but it "
+    "lets in some.",
 )
 def validate_the_search() -> Key:
     noise = pure_noise(np.random.default_rng(1), 100)
@@ -314,7 +350,7 @@ def find_the_leak() -> Key:
         "a",
         b="A random split is sound, provided that nothing has yet been learned from the rows.",
         c="That line is sound: it estimates the coefficients from the training rows alone.",
-        d="That line is sound: it measures the misses on the test rows.",
+        d="That line is sound: it measures the errors on the test rows.",
     )
 
 
@@ -335,6 +371,56 @@ def find_the_error() -> Key:
     return Choice(
         "d",
         a="That line is sound: every score depends on the rows as well as on the terms.",
-        b="That line is sound: AIC and BIC measure misfit plus a charge.",
+        b="That line is sound: AIC and BIC measure misfit plus a penalty.",
         c="That line is sound: a term with a t of 1.5 has no star, yet it raises adjusted R².",
+    )
+
+
+@exercise(
+    "12.13",
+    hints=[
+        "A search will give you an answer at once. Look at its residuals before you accept it.",
+        "When a row stands far from the rest, read everything that the table says about it. Was "
+        "the same thing for sale?",
+        "On the rows that belong, the chosen model has a residual standard error of about 4.9 "
+        "dollars.",
+    ],
+    solution="""
+        # A search on all the rows keeps only wheels, and leaves two huge residuals.
+        auctions = h.load("auctions")
+        on_offer = "price ~ condition + wheels + days + bids + stock_photo"
+        h.plot_residuals(h.select(on_offer, auctions, criterion="bic").model)
+        # Their titles show that those two lots held a console or many other games.
+        print(auctions.nlargest(2, "price")["title"].tolist())
+        # They are not sales of this game, which is a reason to leave them out.
+        one_game = auctions.drop(auctions.nlargest(2, "price").index)
+        # Search again, and check the residuals again.
+        auction_search = h.select(on_offer, one_game, criterion="bic")
+        h.plot_residuals(auction_search.model)
+        auction_terms = auction_search.terms
+    """,
+    right="Two listings were bundles, one with a console and one with ten games, as their titles "
+    "show. Both were marked used, and they hide the effect of condition from a search by "
+    "BIC. Without them, a new copy sells for about 5.60 dollars more than a used one, and "
+    "each wheel goes with about 7.20. A report should say which rows were left out, and "
+    "why. Many listings share a title, and probably a seller, so the usual standard errors "
+    "are somewhat too small.",
+)
+def terms_for_the_auctions() -> Key:
+    auctions = h.load("auctions")
+    one_game = auctions.drop(auctions.nlargest(2, "price").index)
+    candidates = ["condition", "wheels", "days", "bids", "stock_photo"]
+
+    def chosen(rows: pd.DataFrame, criterion: str) -> list[str]:
+        return h.select("price ~ " + " + ".join(candidates), rows, criterion=criterion).terms
+
+    return Names(
+        chosen(one_game, "bic"),
+        {
+            "That is what BIC chooses from all the rows. Would you defend that model after "
+            "seeing its residual plots?": chosen(auctions, "bic"),
+            "That is the choice of a more lenient score, on all the rows. Use BIC, and look at "
+            "the residual plots.": chosen(auctions, "aic"),
+            mistakes.SELECTED_BY_R_SQUARED: candidates,
+        },
     )

@@ -39,8 +39,8 @@ def stepwise(figure: Figure) -> Scene:
     (inside,) = ax.plot([], [], "s", color=h.TRUTH, markersize=8)
 
     def update(method: str, step: int) -> str:
-        step = min(step, len(walks[method]))
-        scores = dict(walks[method][step - 1])
+        last = len(walks[method])
+        scores = dict(walks[method][min(step, last) - 1])
         now = scores.pop("")
         best = max(scores, key=scores.__getitem__)
         helps = scores[best] > now
@@ -49,6 +49,11 @@ def stepwise(figure: Figure) -> Scene:
         bars.set_color([h.FIT if helps and term == best else h.GUIDE for term in scores])
         held = rows if method == "backward" else sorted({*range(len(TERMS))} - {*rows})
         inside.set_data([-0.27] * len(held), held)
+        if step > last:
+            return (
+                f"Step {step}: nothing is left to do. The {method} search stopped at step {last}, "
+                f"with adjusted R² at {now:.4f}."
+            )
         move = "Adding" if method == "forward" else "Dropping"
         return f"Step {step}: adjusted R² stands at {now:z.4f}. " + (
             f"{move} {best} raises it most, to {scores[best]:.4f}."
@@ -70,8 +75,8 @@ def stepwise(figure: Figure) -> Scene:
 @cache
 def _noise_search(sample: int, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """R of [1, chosen columns, y], then s and the RMSE on fresh rows after each forward step."""
-    rng = np.random.default_rng(sample)
-    own, fresh = (pure_noise(rng, rows).to_numpy() for rows in (100, 1000))
+    own = pure_noise(np.random.default_rng(sample), 100).to_numpy()
+    fresh = pure_noise(np.random.default_rng(0), 1000).to_numpy()
     steps = search_columns(own[:, 1 : columns + 1], own[:, 0], "forward", "adj_r2")
     order = [*(step.taken + 1 for step in steps if step.taken is not None), 0]
     own, fresh = (np.column_stack([np.ones(len(rows)), rows[:, order]]) for rows in (own, fresh))
@@ -92,8 +97,8 @@ def selecting_noise(figure: Figure) -> Scene:
     left.axhline(2, color=h.GUIDE, linewidth=1, linestyle="--")
     bars = LineCollection([], linewidth=5)
     left.add_collection(bars)
-    right.set(xlim=(-1, most + 1), ylim=(0.5, 1.9), title="The typical miss")
-    right.set(xlabel="Steps taken", ylabel="Miss, in units of y")
+    right.set(xlim=(-1, most + 1), ylim=(0.5, 1.9), title="The typical error")
+    right.set(xlabel="Steps taken", ylabel="Error, in units of y")
     (real,) = right.plot([], [], ".-", color=h.TRUTH, label="RMSE on fresh rows")
     (claimed,) = right.plot([], [], ".-", color=h.FIT, label="s, as the model reports it")
     right.legend(loc="upper left")
@@ -109,13 +114,13 @@ def selecting_noise(figure: Figure) -> Scene:
         claimed.set_data(taken, s[: k + 1])
         real.set_data(taken, rmse[: k + 1])
         if k == 0:
-            return f"The model is the mean alone. On fresh rows it misses by {rmse[0]:.2f}."
+            return f"The model is the mean alone. Its RMSE on fresh rows is {rmse[0]:.2f}."
         p = special.fdtrc(k, 99 - k, (effects[1:] ** 2).mean() / s[k] ** 2)
         return (
             f"Chosen: {k} of {columns}, {starred.sum()} with a star. Adjusted R² is "
             f"{1 - (s[k] / s[0]) ** 2:.2f}, and the F test gives p = "
             f"{np.format_float_positional(p, 1, fractional=False, trim='-')}. On fresh rows the "
-            f"model misses by {rmse[k]:.2f}, and the mean alone by {rmse[0]:.2f}."
+            f"model's RMSE is {rmse[k]:.2f}, and that of the mean alone is {rmse[0]:.2f}."
         )
 
     return Scene(
