@@ -208,5 +208,5 @@ def _batches(times: int, n: int) -> Iterator[int]:
     if not (isinstance(times, Real) and 1 <= times <= MOST_REFITS):
         raise RegressionError(f"times must be from 1 to {MOST_REFITS:,}, and {times} is not.")
     size = max(1, 2**17 // n)
-    for start in tqdm(range(0, int(times), size), "Refitting", leave=False, delay=2):
+    for start in tqdm(range(0, int(times), size), "Refitting", leave=False, delay=5):
         yield min(size, int(times) - start)

@@ -88,7 +88,13 @@ def note_weaknesses(design: Design) -> None:
             f"{listing(design.columns[i] for i in nearly)} can almost be computed from other "
             "terms, so the estimates are unstable. Leave a term out, or use center() in powers."
         )
-    _note_rare_bases(design)
+    if rare := rare_bases(design):
+        column = next(iter(rare.values()))
+        commonest = design.data[column].mode().tolist()[0]
+        note(
+            f"The base level of {listing(rare)} has very few rows, and each dummy is a difference "
+            f"from it. Choose a common one, as in C({quoted(column)}, Treatment({commonest!r}))."
+        )
     if design.cluster and design.predictors.get(design.cluster):
         note(
             f"'{design.cluster}' is both a predictor and the cluster, so the standard errors of "
@@ -100,18 +106,12 @@ def note_weaknesses(design: Design) -> None:
         )
 
 
-def _note_rare_bases(design: Design) -> None:
-    """Every dummy is a difference from the base level, so one odd row there shifts them all."""
+def rare_bases(design: Design) -> dict[str, str]:
+    """The terms, with their columns, in which one odd row of the base would shift every dummy."""
     rare = {}
     for term, (factor, *others) in design.made_of.items():
         if not others and design.info.factor_infos[factor].type == "categorical":
             rows = (~design.X[:, design.terms[term]].any(axis=1)).sum()
             if len(factor.columns) == 1 and 0 < rows < min(5, max(2, len(design.y) / 100)):
                 rare[term] = factor.columns[0]
-    if rare:
-        column = next(iter(rare.values()))
-        commonest = design.data[column].mode().tolist()[0]
-        note(
-            f"The base level of {listing(rare)} has very few rows, and each dummy is a difference "
-            f"from it. Choose a common one, as in C({quoted(column)}, Treatment({commonest!r}))."
-        )
+    return rare

@@ -35,7 +35,7 @@ def held_out_errors(
     ]
     others = _without_each([*map(summary, folds)], [] if refit.all() else [summary(~refit)])
     unknown = np.zeros((n, len(design.terms)), bool)
-    for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=2), others):
+    for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=5), others):
         problem, model = replace(whole, rows=rest), np.ones(len(design.terms), bool)
         if method:
             model = search(problem.less(_unseen_columns(problem, whole)), method)[-1].model

@@ -38,7 +38,7 @@ def panels(names: list[str], ylabel: str) -> dict[str, Axes]:
         ax = figure.add_subplot(down, across, i + 1, sharey=figure.axes[0] if i else None)
         ax.set_ylabel("" if i % across else short(ylabel, 24))
         ax.tick_params(labelleft=i % across == 0)
-        ax.locator_params(axis="x", nbins=4)
+        ax.locator_params(axis="x", nbins=3 if across > 3 else 4)
     return dict(zip(names, figure.axes))
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .._formula.design import Design, as_named
+from .._formula.estimable import rare_bases
 from .._formula.functions import numbers
 from .._formula.new_rows import new_matrix, typical
 from .._numerics.fitted import Model, unpack
@@ -136,7 +137,12 @@ def plot_coefficients(model: Model, *, level: float = 0.95, ax: Axes | None = No
     steps = _steps(design)
     table = coefficients(model, level).iloc[int(design.intercept) :]
     if len(table) > MOST_COEFFICIENTS:
-        note(f"Only the clearest {MOST_COEFFICIENTS} of {len(table)} coefficients are drawn.")
+        note(
+            f"Of {len(table)} coefficients, only the clearest {MOST_COEFFICIENTS} are drawn, and "
+            "none that is measured from a rare base level."
+        )
+        rare = [design.columns[j] for term in rare_bases(design) for j in design.terms[term]]
+        table = table.drop(rare if len(rare) < len(table) else [])
         table = table.sort_values("t", key=abs).tail(MOST_COEFFICIENTS)
     table = table.mul(steps[table.index], axis="index")
     table = table.sort_values("estimate", key=abs, kind="stable")

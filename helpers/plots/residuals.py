@@ -103,7 +103,7 @@ def _leverage(ax: Axes, table: pd.DataFrame) -> None:
     ax.plot(worst["leverage"], worst["standardized"], "o", color=FIT, fillstyle="none", ms=10)
     ax.set(xlabel="Leverage", ylabel="Standardized residual")
     ax.set_title(
-        f"Leverage (row {short(worst.name, 10)} has D = {worst['cooks_d']:.2f}, "
-        f"the next {largest['cooks_d'].iloc[-1]:.2f})\n"
+        f"Leverage (row {short(worst.name, 8)}: D = {worst['cooks_d']:.2f}, "
+        f"next {largest['cooks_d'].iloc[-1]:.2f})\n"
         "Hope for: no Cook's D far above the rest"
     )
