@@ -11,7 +11,8 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 def setup() -> None:
     """Give figures the course's style, and show numbers to about four digits.
 
-    Only the display is rounded. Every value keeps its full precision.
+    Only the display is rounded. Every value keeps its full precision. From here on, an
+    exercise's cell cannot change the lesson's variables.
     """
     import matplotlib.pyplot as plt
     import numpy as np
@@ -20,6 +21,7 @@ def setup() -> None:
 
     from helpers.style import STYLE
 
+    from .exercises.guard import protect
     from .fingerprint import fingerprint
 
     # The notebook backend resets the style and the formatters when it starts, so start it first.
@@ -28,6 +30,7 @@ def setup() -> None:
     pd.set_option("display.float_format", readable, "display.max_columns", 40)
     np.set_printoptions(formatter={"float_kind": readable})
     if shell := get_ipython():
+        protect(shell)
         # The figure is laid out already, and cropping it would draw it a second time.
         shell.run_line_magic("config", "InlineBackend.print_figure_kwargs = {'bbox_inches': None}")
         plain = shell.display_formatter.formatters["text/plain"]

@@ -58,6 +58,10 @@ class Names(Key):
                 return Judgement.diagnosed(mistake)
         if sorted(answer) == sorted(right):
             return Judgement("wrong", "Those are the right names, in another order.")
+        if not self.ordered and set(answer) < set(right):
+            return Judgement("wrong", "Each of those belongs, but the list is not complete.")
+        if not self.ordered and set(answer) > set(right):
+            return Judgement("wrong", "That list is too long. At least one does not belong.")
         return Judgement("wrong")
 
 

@@ -1,11 +1,18 @@
 """`check`, `hint` and `solution`: what a student calls."""
 
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from course.answers import Judgement, Mistake
+from course.answers.mistakes import CLASSIC
+from course.cards.deck import load_deck
 from helpers.errors import RegressionError
 
+from .diagnosis import second_opinion
+from .guard import lessons_view
+from .place import place_of
 from .registry import Exercise, lesson_exercises
 
 _hints_given: Counter[str] = Counter()
@@ -13,17 +20,18 @@ _hints_given: Counter[str] = Counter()
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """The outcome of a check."""
+    """The outcome of a check, and a Markdown link to the section that mends a slip."""
 
     status: Literal["not_attempted", "right", "wrong"]
     message: str
+    link: str = ""
 
     def __repr__(self) -> str:
         return self.message
 
     def _repr_markdown_(self) -> str:
         opening, _, rest = self.message.partition(". ")
-        return f"> **{opening}.** {rest}"
+        return f"> **{opening}.** {rest}" + (f" See {self.link}." if self.link else "")
 
 
 class Markdown(str):
@@ -36,9 +44,12 @@ class Markdown(str):
 def check(label: str, answer: Any) -> Verdict:
     """Judge an answer to an exercise, such as `check("2.3", s_squared)`."""
     exercise = _find(label)
-    key = exercise.key()
+    key, place = exercise.key(), place_of(exercise.label)
+    notebook = lessons_view(sys._getframe(1).f_globals)
     try:
         judgement = key.judge(answer)
+        if place:
+            judgement = second_opinion(exercise, place, answer, judgement, notebook)
     except Exception:
         # An answer can be any object at all, and none of them may stop the notebook.
         return Verdict("wrong", "Not yet. That is not the kind of answer that this asks for.")
@@ -47,7 +58,24 @@ def check(label: str, answer: Any) -> Verdict:
     if judgement.outcome == "right":
         return Verdict("right", f"Right. {exercise.right}")
     unknown = f'That is not a slip that this check knows. Try `hint("{exercise.label}")`.'
-    return Verdict("wrong", f"Not yet. {judgement.message or unknown}")
+    return Verdict("wrong", f"Not yet. {judgement.message or unknown}", _link(exercise, judgement))
+
+
+def _link(exercise: Exercise, judgement: Judgement) -> str:
+    """A link to the section on a classic mistake, or else to the one that holds the exercise."""
+    lesson = int(exercise.label.partition(".")[0])
+    if isinstance(judgement.mistake, Mistake):
+        for card in load_deck():
+            if card.mistake and CLASSIC[card.mistake] == judgement.mistake:
+                if card.lesson == lesson:
+                    return _link_here(card.section)
+                return f"[{card.source}]({card.link})"
+    place = place_of(exercise.label)
+    return _link_here(place.heading) if place and judgement.outcome != "form" else ""
+
+
+def _link_here(heading: str) -> str:
+    return f"[{heading}](#{heading.replace(' ', '-')})"
 
 
 def hint(label: str) -> Markdown:

@@ -20,6 +20,7 @@ from .scene import Scene
 
 SIZE = (8.0, 3.6)  # inches; a scene may set its own
 DPI = 100
+CAPTION = "line-height:1.4;max-width:800px"
 
 
 class Explorer:
@@ -43,10 +44,23 @@ class Explorer:
         self.widget = widgets.VBox([panel, self.picture])
         self._refresh()
         for control in self.controls.values():
-            control.observe(self._refresh, names="value")
+            control.observe(self._follow, names="value")
 
-    def _refresh(self, _change: object = None) -> None:
-        self.reading = self.scene.update(**{name: c.value for name, c in self.controls.items()})
+    def _follow(self, _change: object) -> None:
+        try:
+            self._refresh()
+        except Exception as error:
+            # Otherwise the old picture would stay, and only JupyterLab's log would know.
+            self.picture.value = (
+                f'<p role="alert" style="{CAPTION}"><b>This explorer could not draw those '
+                "settings.</b> The fault is the course's, not yours. Move a control to go on. "
+                f"<code>{html.escape(repr(error))}</code></p>"
+            )
+            raise
+
+    def _refresh(self) -> None:
+        settings = {name: _exact(control.value) for name, control in self.controls.items()}
+        self.reading = self.scene.update(**settings)
         if (frame := self._axes_state()) != self._frame:
             with mpl.rc_context(STYLE):
                 self._canvas.draw()
@@ -61,7 +75,7 @@ class Explorer:
             f'<img src="data:image/png;base64,{self._png()}" '
             f'alt="{html.escape(self.scene.description)}" '
             f'width="{self._canvas.get_width_height()[0]}" style="max-width:100%">'
-            f'<p style="line-height:1.4;max-width:800px">{html.escape(self.reading)}</p>'
+            f'<p style="{CAPTION}">{html.escape(self.reading)}</p>'
         )
 
     def _axes_state(self) -> list[Any]:
@@ -84,3 +98,8 @@ class Explorer:
             "image/png": self._png(),
             **widget_view(self.widget),
         }
+
+
+def _exact(value: Any) -> Any:
+    """A slider's stop as it is written. A browser sends 1.5 as 1.5000000000000004."""
+    return round(value, 10) + 0.0 if isinstance(value, float) else value  # + 0.0 mends -0.0

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import pytest
 
 from course import explore
-from course.explorers import explorer_names
+from course.explorers import Explorer, Scene, explorer_names, slider
 from course.fingerprint import fingerprint
 
 
@@ -42,3 +42,27 @@ def test_controls_at_their_extremes(name):
     for key, value in start.items():
         controls[key].value = value
     assert (explorer.picture.value, fingerprint(explorer.figure)) == first
+
+
+def lookup(figure):
+    figure.subplots()
+    names = {0.0: "log", 1.5: "three halves"}
+    controls = {"power": slider("Power", -1, 2, 0, 0.5)}
+    return Scene("A test.", controls, [], lambda power: f"{power} is {names[power]}")
+
+
+def test_a_slider_gives_its_stops_exactly():
+    explorer = Explorer(lookup)
+    explorer.controls["power"].value = 1.5000000000000004
+    assert explorer.reading == "1.5 is three halves"
+    explorer.controls["power"].value = -2e-16
+    assert explorer.reading == "0.0 is log"
+
+
+def test_a_failing_explorer_says_so_and_recovers():
+    explorer = Explorer(lookup)
+    with pytest.raises(KeyError):
+        explorer.controls["power"].value = 1
+    assert "could not draw" in explorer.picture.value and "<img" not in explorer.picture.value
+    explorer.controls["power"].value = 1.5
+    assert "three halves" in explorer.picture.value and "<img" in explorer.picture.value

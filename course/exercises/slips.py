@@ -1,0 +1,366 @@
+"""The slips that can be made in any solution, each as a change to its code."""
+
+import ast
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypeGuard
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.regression.linear_model import RegressionResults, RegressionResultsWrapper
+
+from course.answers.forms import FEW_LABELS, read_numbers
+from course.display import readable
+
+from .place import Place
+from .working import Changes, Working
+
+Slip = tuple[str, Changes]
+
+ROUNDED_EARLY = "The method is right, but a value was rounded too early. Keep all the digits."
+
+_SHIFTS = {
+    1: "one degree of freedom too many",
+    2: "two degrees of freedom too many",
+    -1: "one degree of freedom too few",
+    -2: "two degrees of freedom too few",
+}
+_DISTRIBUTION = re.compile(r"stats\.(t|f|chi2)\.\w+")
+_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_OPPOSITES = {
+    ast.Add: (ast.Sub, "subtracts where it should add"),
+    ast.Sub: (ast.Add, "adds where it should subtract"),
+    ast.Mult: (ast.Div, "divides where it should multiply"),
+    ast.Div: (ast.Mult, "multiplies where it should divide"),
+}
+_LEFT_OUT = {
+    ast.Add: "a term of a sum",
+    ast.Sub: "a term of a difference",
+    ast.Mult: "a factor",
+    ast.Div: "a divisor",
+    ast.Pow: "a power",
+}
+_FUNCTIONS = {"np.sqrt": "a square root", "np.log": "a log", "np.exp": "`np.exp`", "abs": "`abs`"}
+_LOOK_ALIKES = [
+    ["rsquared", "rsquared_adj"],
+    ["ssr", "ess", "centered_tss", "scale"],
+    ["params", "bse", "tvalues", "pvalues"],
+    ["fvalue", "f_pvalue"],
+    ["aic", "bic"],
+    ["resid", "fittedvalues"],
+    ["sum", "mean", "median"],
+    ["std", "var"],
+    ["max", "min", "idxmax"],
+    ["sf", "cdf", "pdf"],
+    ["log", "log10", "log2"],
+]
+
+
+@dataclass(frozen=True)
+class Kind:
+    slips: Callable[[], Iterator[Slip]]
+    digits: int  # of agreement with an answer, that are too many to be a coincidence
+    most_named: int = 1
+    is_last_resort: bool = False  # tried only when there is nothing else to say
+
+
+@dataclass
+class Slips:
+    """Each kind of slip, for one solution among the variables of its lesson."""
+
+    working: Working
+    place: Place
+    lesson: Mapping[str, Any]
+
+    def kinds(self) -> list[Kind]:
+        """Each kind of slip, the likeliest first."""
+        return [
+            Kind(self.degrees_of_freedom, 3),
+            Kind(self.other_results, 4),
+            Kind(self.left_over_numbers, 5, most_named=2),
+            Kind(self.left_over_models, 4),
+            Kind(self.stopping_early, 3),
+            Kind(self.look_alikes, 3, most_named=2),
+            Kind(self.arithmetic, 3, most_named=2),
+            Kind(self.early_rounding, 4),
+            Kind(self.left_over_data, 4, most_named=2),
+            Kind(self.other_columns, 4),
+            Kind(self.copied_figures, 5),
+            Kind(self.two_at_once, 7, is_last_resort=True),
+        ]
+
+    @property
+    def _asks_for_f(self) -> bool:
+        return re.search(r"(^|_)f$", self.place.answer) is not None
+
+    def degrees_of_freedom(self) -> Iterator[Slip]:
+        for shift, words in _SHIFTS.items():
+            message = f"That has {words}. Each estimated coefficient uses one up."
+            for node in self._counts_of_freedom():
+                yield message, {node: ast.BinOp(node, ast.Add(), ast.Constant(shift))}
+            for node, value in self._rescaled(shift):
+                yield message, {node: value}
+
+    def _counts_of_freedom(self) -> Iterator[ast.expr]:
+        for node in self.working.nodes:
+            if isinstance(node, ast.Call) and _DISTRIBUTION.fullmatch(ast.unparse(node.func)):
+                yield from [*node.args[1:], *(keyword.value for keyword in node.keywords)]
+            elif _is_count_as_divisor(node, self.working.values) and self._asks_for_f:
+                yield node.right
+            elif _is_residual_count(node, self.working.values.get(node)):
+                yield node
+
+    def _rescaled(self, shift: int) -> Iterator[tuple[ast.AST, Any]]:
+        """What a library worked out, had it been worked by hand with the wrong count."""
+        values, answer = self.working.values, self.working.answer
+        for node in self.working.nodes:
+            if isinstance(node, ast.Attribute) and node.attr == "scale" and node in values:
+                df = values[node.value].df_resid
+                yield node, values[node] * df / (df + shift)
+        for df in {value.df_resid for value in values.values() if _is_model(value)}:
+            if self._asks_for_f:
+                yield self.working.answer_node, answer * (df + shift) / df
+            elif "interval" in self.place.answer:
+                level = re.search(r"(\d\d)%", self.place.question)
+                quantile = 0.5 + int(level[1]) / 200 if level else 0.975
+                stretch = stats.t.ppf(quantile, df + shift) / stats.t.ppf(quantile, df)
+                ends = read_numbers(answer, 2)
+                yield self.working.answer_node, ends.mean() + (ends - ends.mean()) * stretch
+
+    def other_results(self) -> Iterator[Slip]:
+        """A value that the lesson or the right model holds, given as the answer."""
+        answer = self.working.answer_node
+        for name, value in self._lessons(lambda value: _is_number(value) or _is_row(value)):
+            yield (
+                f"That is `{name}`, from the cells above. It answers another question.",
+                {answer: value},
+            )
+        for name, table in self._lessons(_is_table):
+            yield f"That is the number of rows in `{name}`.", {answer: len(table)}
+        for model in filter(_is_model, self.working.values.values()):
+            for code, value in _results(model):
+                yield (
+                    f"That is the model's `{code}`. The question asks for something else.",
+                    {answer: value},
+                )
+        for name, model in self._lessons(_is_model):
+            for code, value in _results(model):
+                yield f"That is `{name}{code}`, which answers another question.", {answer: value}
+
+    def stopping_early(self) -> Iterator[Slip]:
+        message = "That is a step on the way, and not yet what the question asks for."
+        for node, value in self.working.values.items():
+            if not isinstance(node, ast.Constant) and (_is_number(value) or _is_row(value)):
+                yield message, {self.working.answer_node: value}
+
+    def early_rounding(self) -> Iterator[Slip]:
+        floats = {n: v for n, v in self.working.values.items() if isinstance(v, float)}
+        taken = [n for n in floats if not isinstance(n, ast.BinOp | ast.Constant | ast.Name)]
+        for style in (".1f", ".2f", ".3f", ".4f", ".2g", ".3g"):
+            rounded = {node: float(format(value, style)) for node, value in floats.items()}
+            fair = [n for n in floats if abs(rounded[n] - floats[n]) < 0.05 * abs(floats[n])]
+            for nodes in [[n for n in taken if n in fair], *([node] for node in fair)]:
+                yield ROUNDED_EARLY, {node: rounded[node] for node in nodes}
+
+    def copied_figures(self) -> Iterator[Slip]:
+        """A number that was typed in the worked example, in place of the question's own."""
+        typed = [n for n in ast.walk(ast.parse(self.place.example)) if isinstance(n, ast.Constant)]
+        ours = [n for n in self.working.values if isinstance(n, ast.Constant)]
+        for figure in dict.fromkeys(n.value for n in typed if _is_number(n.value)):
+            for own in dict.fromkeys(n.value for n in ours if _is_number(n.value)):
+                message = f"That uses {figure!r}, as a cell above does, where {own!r} is needed."
+                yield message, {node: figure for node in ours if node.value == own}
+
+    def two_at_once(self) -> Iterator[Slip]:
+        left_over = [
+            (message, changes)
+            for message, changes in self.left_over_numbers()
+            if all(_could_be_mixed_up(self.working.values[n], new) for n, new in changes.items())
+        ]
+        slips = [*left_over, *self.degrees_of_freedom(), *self.arithmetic(), *self.look_alikes()]
+        for (first, these), (second, those) in itertools.combinations(slips, 2):
+            if not these.keys() & those.keys():
+                yield f"There are two slips. {first} {second}", {**these, **those}
+
+    def left_over_numbers(self) -> Iterator[Slip]:
+        for name, value in self._lessons(_is_number):
+            message = (
+                f"That uses `{name}`, which still holds {readable(value)} from the cells above. "
+                "This question needs a value of its own there."
+            )
+            # As a float, it cannot become the length of a loop.
+            yield from self._in_place_of(_is_number, np.float64(value), message)
+
+    def left_over_models(self) -> Iterator[Slip]:
+        for name, value in self._lessons(_is_model):
+            message = f"That takes a result from `{name}`, which is not this question's model."
+            yield from self._in_place_of(_is_model, value, message)
+
+    def left_over_data(self) -> Iterator[Slip]:
+        for kind, noun in [(_is_table, "table"), (_is_column, "column")]:
+            for name, value in self._lessons(kind):
+                message = (
+                    f"That uses `{name}` from the cells above, where this question needs "
+                    f"another {noun}. Check which rows and which variables it asks about."
+                )
+                yield from self._in_place_of(kind, value, message)
+
+    def _lessons(self, kind: Callable[[Any], bool]) -> list[tuple[str, Any]]:
+        """The lesson's variables of one kind, those nearest above the exercise first."""
+        names = [name for name in self.place.names if kind(self.lesson.get(name))]
+        words = re.findall(r"\w+", self.place.code_above)[::-1]
+        return [(name, self.lesson[name]) for name in sorted(names, key=words.index)]
+
+    def _in_place_of(self, kind: Callable[[Any], bool], new: Any, message: str) -> Iterator[Slip]:
+        """`new` for each part of that kind, first wherever it stands and then in one place."""
+        parts: dict[str, list[ast.AST]] = {}
+        for node, value in self.working.values.items():
+            if kind(value) and value is not new:
+                parts.setdefault(ast.dump(node), []).append(node)
+        for nodes in parts.values():
+            yield message, dict.fromkeys(nodes, new)
+            if len(nodes) > 1:
+                yield from ((message, {node: new}) for node in nodes)
+
+    def look_alikes(self) -> Iterator[Slip]:
+        for node in self.working.nodes:
+            if isinstance(node, ast.Attribute):
+                group = next((group for group in _LOOK_ALIKES if node.attr in group), [])
+                for other in group:
+                    message = f"That uses `.{other}`, where `.{node.attr}` is needed."
+                    yield message, {node: ast.Attribute(node.value, other, ast.Load())}
+            elif isinstance(node, ast.Subscript):
+                yield from self._other_entries(node)
+
+    def _other_entries(self, node: ast.Subscript) -> Iterator[Slip]:
+        whole, label = (self.working.values.get(part) for part in (node.value, node.slice))
+        if isinstance(label, int):
+            for shift in (-1, 1):
+                message = "That is for a neighbouring row. Python counts from 0."
+                yield message, {node.slice: label + shift}
+        elif isinstance(whole, pd.Series) and len(whole) <= FEW_LABELS:
+            for other in whole.index:
+                message = f"That uses the entry for `{other}`, where another is needed."
+                yield message, {node.slice: other}
+
+    def arithmetic(self) -> Iterator[Slip]:
+        for node in self.working.nodes:
+            for fault, new in _miscalculations(node):
+                yield f"That {fault}.", {node: new}
+        for node, value in self.working.values.items():
+            if isinstance(value, float) and value > 0:
+                yield "That squares a value that needs no squaring.", {node: value**2}
+                yield "That takes a square root that is not needed.", {node: np.sqrt(value)}
+
+    def other_columns(self) -> Iterator[Slip]:
+        texts = {
+            node: node.value
+            for node in self.working.nodes
+            if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        }
+        for node, formula in texts.items():
+            response, _, predictors = formula.partition(" ~ ")
+            terms = predictors.split(" + ")
+            for term in terms if len(terms) > 1 else []:
+                rest = " + ".join(other for other in terms if other != term)
+                yield f"That leaves `{term}` out of the model.", {node: f"{response} ~ {rest}"}
+        tables = filter(_is_table, self.working.values.values())
+        columns = dict.fromkeys(column for table in tables for column in table)
+        used = re.findall(r"\w+", " ".join(texts.values()))
+        nearby = dict.fromkeys(
+            re.findall(r"\w+", self.place.code_above + self.place.question)[::-1]
+        )
+        for other in (word for word in nearby if word in columns):
+            for column in (word for word in columns if word in used and word != other):
+                renamed = {
+                    node: re.sub(rf"\b{column}\b", other, text)
+                    for node, text in texts.items()
+                    if re.search(rf"\b{column}\b", text)
+                }
+                message = f"That uses the column `{other}`, where `{column}` is needed."
+                yield message, renamed
+                if len(renamed) > 1:
+                    yield from ((message, {node: text}) for node, text in renamed.items())
+
+
+def _results(model: Any) -> Iterator[tuple[str, Any]]:
+    for name in ("rsquared", "rsquared_adj", "ssr", "ess", "centered_tss", "scale", "fvalue"):
+        yield f".{name}", getattr(model, name)
+    for name in ("params", "bse", "tvalues", "pvalues"):
+        for term, value in pd.Series(getattr(model, name)).head(FEW_LABELS).items():
+            yield f".{name}[{term!r}]", value
+
+
+def _miscalculations(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    if isinstance(node, ast.Call) and (name := _FUNCTIONS.get(ast.unparse(node.func))):
+        yield f"leaves out {name}", node.args[0]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        yield "loses a minus sign", node.operand
+    if not isinstance(node, ast.BinOp) or type(node.op) not in _SIGNS:
+        return
+    operation = type(node.op)
+    for left, right in _without_brackets(node):
+        code = f"{left} {_SIGNS[operation]} {right}"
+        yield "lacks a pair of brackets", ast.parse(code, mode="eval").body
+    sides = [(node.left, node.right), (node.right, node.left)]
+    for kept, lost in sides[:1] if operation in (ast.Div, ast.Pow) else sides:
+        which = f" (the {lost.value!r})" if isinstance(lost, ast.Constant) else ""
+        yield f"leaves out {_LEFT_OUT[operation]}{which}", kept
+    if operation in _OPPOSITES:
+        opposite, fault = _OPPOSITES[operation]
+        yield fault, ast.BinOp(node.left, opposite(), node.right)
+    if operation in (ast.Sub, ast.Div):
+        noun = "subtraction" if operation is ast.Sub else "division"
+        yield f"has a {noun} the wrong way round", ast.BinOp(node.right, node.op, node.left)
+
+
+def _without_brackets(node: ast.BinOp) -> Iterator[tuple[str, str]]:
+    left, right = ast.unparse(node.left), ast.unparse(node.right)
+    if isinstance(node.left, ast.BinOp):
+        yield left, f"({right})"
+    if isinstance(node.right, ast.BinOp):
+        yield f"({left})", right
+
+
+def _is_count_as_divisor(node: ast.AST, values: Mapping[ast.AST, Any]) -> TypeGuard[ast.BinOp]:
+    is_division = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+    return is_division and isinstance(values.get(getattr(node, "right", node)), int)
+
+
+def _is_residual_count(node: ast.AST, value: Any) -> TypeGuard[ast.expr]:
+    """Whether a part has the form of n − 2 or n − k − 1. A function's parts have no value."""
+    if isinstance(node, ast.Attribute):
+        return node.attr == "df_resid"
+    if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Sub):
+        return False
+    is_whole = value is None or isinstance(value, int) and value > 0
+    return is_whole and re.fullmatch(r"[1-9]", ast.unparse(node.right)) is not None
+
+
+def _could_be_mixed_up(own: float, other: float) -> bool:
+    """Whether two numbers are both counts, or else of about one size."""
+    return own % 1 == other % 1 == 0 or own != 0 and 1 / 3 < other / own < 3
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_row(value: Any) -> bool:
+    return _is_table(value) and len(value) == 1 or isinstance(value, tuple)
+
+
+def _is_model(value: Any) -> bool:
+    return isinstance(value, RegressionResults | RegressionResultsWrapper)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, pd.DataFrame)
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, pd.Series | np.ndarray) and value.ndim == 1
