@@ -200,10 +200,9 @@ VIF_FROM_MODEL = Mistake(
     "predictors.",
 )
 DROPPED_BOTH_TWINS = Mistake(
-    "Dropped two twins at once",
+    "Dropped two collinear predictors at once",
     9,
-    "Each twin looks needless only because the other is there. Dropping both loses what they "
-    "share.",
+    "Each looks needless only because the other is there. Dropping both loses what they share.",
 )
 M_DUMMIES = Mistake(
     "Used m dummies for m levels",

@@ -36,7 +36,7 @@ def _places(lesson: int) -> dict[str, Place]:
         return {}
     cells = json.loads(lesson_paths()[lesson].read_bytes())["cells"]
     ids = frozenset(cell["id"] for cell in cells)
-    places, names = {}, set()
+    places, names = {}, set[str]()
     text, heading, code = "", "", list[str]()
     for cell in cells:
         source = "".join(cell["source"])

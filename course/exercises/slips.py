@@ -102,8 +102,8 @@ class Slips:
             message = f"That has {words}. Each estimated coefficient uses one up."
             for node in self._counts_of_freedom():
                 yield message, {node: ast.BinOp(node, ast.Add(), ast.Constant(shift))}
-            for node, value in self._rescaled(shift):
-                yield message, {node: value}
+            for part, value in self._rescaled(shift):
+                yield message, {part: value}
 
     def _counts_of_freedom(self) -> Iterator[ast.expr]:
         for node in self.working.nodes:
@@ -257,7 +257,7 @@ class Slips:
                 yield "That takes a square root that is not needed.", {node: np.sqrt(value)}
 
     def other_columns(self) -> Iterator[Slip]:
-        texts = {
+        texts: dict[ast.AST, str] = {
             node: node.value
             for node in self.working.nodes
             if isinstance(node, ast.Constant) and isinstance(node.value, str)

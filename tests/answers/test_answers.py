@@ -1,5 +1,7 @@
 """The checker takes answers as students give them, and never raises on one."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ import helpers as h
 from course import check, hint, solution
 from course.answers import Choice, Function, Names, Number
 from course.answers.mistakes import CLASSIC
-from course.exercises import lesson_exercises
+from course.exercises import checker, lesson_exercises
 
 OFFSET = 1
 SLOPE = Number(0.447748, {"swapped": 0.342, "correlation": 0.391317})
@@ -131,11 +133,12 @@ def test_check_never_raises_on_an_answer(answer, label):
     assert verdict.status in ("not_attempted", "right", "wrong") and verdict.message
 
 
-def test_hints_come_in_steps_and_then_point_to_the_solution():
+def test_hints_come_in_steps_and_then_point_to_the_solution(monkeypatch):
+    monkeypatch.setattr(checker, "_hints_given", Counter())
     steps = lesson_exercises(1)["1.6"].hints
-    first, second = hint("1.6"), hint("1.6")
+    first, *_, last = (hint("1.6") for _ in steps)
     assert steps[0] in first and steps[1] not in first
-    assert steps[1] in second and 'solution("1.6")' in second
+    assert steps[-1] in last and 'solution("1.6")' in last
     assert "marks_intercept" in solution("1.6")
 
 
