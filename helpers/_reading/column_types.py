@@ -41,22 +41,26 @@ class Interpreter:
         elif (values := self._dates(texts)) is None and (values := self._numbers(texts)) is None:
             for code in np.flatnonzero(used & (column.text_kinds == MISSING)):
                 filled[code] = self._is_label(column.texts[code], texts)
-            values = pd.Series(column.texts[filled]).array
+            values = column.texts[filled]
         places = np.where(filled, filled.cumsum() - 1, -1)[self.codes]
-        cells = pd.api.extensions.take(values, places, allow_fill=True)
+        cells = pd.Series(values).reindex(places).values
         if cells.dtype == "boolean" and not cells.isna().any():
             return cells.to_numpy(bool)
         return _whole(cells) if cells.dtype == float else cells
 
     def give_notes(self) -> None:
-        flags = {text: match[1] for text in self.strays if (match := _FLAGGED.fullmatch(text))}
-        words, advice = [text for text in self.strays if text not in flags], self.options.advice
-        ways = [f"{advice('missing', words)} to read such cells as missing"] * (0 < len(words) < 99)
-        ways += [f"{advice('flags', flags.values())} to keep only the numbers"] * bool(flags)
-        for where in list(self.strays.values())[:1]:
-            remedy = f", or give {', and '.join(ways)}" * bool(ways)
-            note(f"{where} is unlike the others, so the column stays text. Correct it{remedy}.")
-        for where in list(self.blanked.values())[:1]:
+        advice = self.options.advice
+        if self.strays:
+            flags = {text: match[1] for text in self.strays if (match := _FLAGGED.fullmatch(text))}
+            words = [text for text in self.strays if text not in flags]
+            where, remedy = next(iter(self.strays.values())), "Correct it"
+            if 0 < len(words) < 100:
+                remedy += f", or give {advice('missing', words)} to read such cells as missing"
+            if flags:
+                remedy += f", or give {advice('flags', flags.values())} to keep only the numbers"
+            note(f"{where} is unlike the others, so the column stays text. {remedy}.")
+        if self.blanked:
+            where = next(iter(self.blanked.values()))
             note(f"{where} is read as missing. To keep it, give {advice('keep', self.blanked)}.")
 
     def _where(self, text: str) -> str:
