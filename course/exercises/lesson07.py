@@ -6,6 +6,7 @@ import pandas as pd
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.answers.numbers import Vector
+from course.keys.adjusted import regress
 from course.keys.line import least_squares
 from course.keys.multiple import (
     effect_per_sd_key,
@@ -28,12 +29,19 @@ def _car_model() -> tuple[pd.DataFrame, pd.Series]:
     "7.1",
     hints=[
         "Build the design matrix first. What goes in its first column?",
-        "`np.column_stack` sets columns side by side, and `np.linalg.solve` does the rest.",
+        "`np.column_stack` sets columns side by side, and `np.linalg.solve` does the rest. Given "
+        "the sons' fathers, mothers and heights, your function should return the lesson's 19.4, "
+        "0.412 and 0.334.",
     ],
     solution="""
         def two_predictors(x1, x2, y):
+            # The design matrix: a column of ones, then the two predictors.
             design = np.column_stack([np.ones(len(y)), x1, x2])
-            return np.linalg.solve(design.T @ design, design.T @ y)
+            # The two sides of the normal equations.
+            left_side = design.T @ design
+            right_side = design.T @ y
+            # Solve them for the intercept and the two slopes.
+            return np.linalg.solve(left_side, right_side)
     """,
     right="More predictors would need only more columns. The last line would stay the same.",
 )
@@ -79,8 +87,8 @@ def normal_equations() -> Key:
 def read_a_partial_slope() -> Key:
     return Choice(
         "c",
-        a="That describes the simple slope, which lets area vary too. Flats with more rooms are "
-        "usually larger, and may well cost more.",
+        a="That describes the simple slope, which lets area vary too. Apartments with more "
+        "rooms are usually larger, and may well cost more.",
         b="A slope is in the units of y, which are euros. Percentages need the log of y.",
         d="This slope does not let the area grow. What area adds is in its own coefficient.",
     )
@@ -90,39 +98,53 @@ def read_a_partial_slope() -> Key:
     "7.3",
     hints=[
         'Fit `"height ~ father + mother + nkids"` to `few`, and add up the squared residuals.',
-        "Count every coefficient that was estimated, and take that many from n.",
+        "SS_res should be 117.7. For the divisor, count every coefficient that was estimated, "
+        "and take that many from the number of rows.",
     ],
     solution="""
+        # Fit the model with three slopes to the 12 sons.
         few_model = h.fit("height ~ father + mother + nkids", few)
-        few_s_squared = (few_model.resid**2).sum() / (12 - 3 - 1)
+        # Add up the squared residuals.
+        few_ss_res = (few_model.resid**2).sum()  # = 117.7
+        # The degrees of freedom are n - k - 1.
+        few_df = 12 - 3 - 1  # = 8
+        # Divide the one by the other.
+        few_s_squared = few_ss_res / few_df  # = 14.72
     """,
     right="Four coefficients use up a third of these rows, so here the divisor matters.",
 )
 def variance_with_three_slopes() -> Key:
     few = children("M").iloc[::40]
     key = multiple_variance_key(few[["father", "mother", "nkids"]], few["height"])
-    ss_res = key.value * (len(few) - 3 - 1)
+    ss_res = regress(few[["father", "mother", "nkids"]], few["height"]).ssr
     slips = {
         "That is SS_res. Divide it by its degrees of freedom.": ss_res,
         mistakes.INTERCEPT_IN_K: ss_res / (len(few) - 4 - 1),
         "That uses the lesson's `n` and `k`. This model has other rows and other predictors.": (
             ss_res / (len(children("M")) - 2 - 1)
         ),
+        "That takes only three from n. Either `k` is still the lesson's 2, where this model has "
+        "three slopes, or the intercept was not counted.": ss_res / (len(few) - 3),
     }
-    return Number(key.value, {**key.mistakes, **slips})
+    general = {why: value for why, value in key.mistakes.items() if value not in slips.values()}
+    return Number(key.value, {**general, **slips})
 
 
 @exercise(
     "7.4",
     hints=[
         "To hold a variable fixed, put it in the model.",
-        'Fit `"strength ~ superplasticizer + water + cement"`.',
+        'Fit `"strength ~ superplasticizer + water + cement"` to `concrete`. The slope of '
+        "`cement` should be 0.0746.",
     ],
     solution="""
+        # To hold water and cement fixed, put them in the model.
         additive_model = h.fit("strength ~ superplasticizer + water + cement", concrete)
-        additive_slope = additive_model.params["superplasticizer"]
+        # Pick out the additive's own slope.
+        additive_slope = additive_model.params["superplasticizer"]  # = 0.7762
     """,
-    right="The simple slope is larger, since mixes with the additive also tend to have less water.",
+    right="Do not trust that slope yet. This model leaves out age, slag and fly ash, and the "
+    "slope is far smaller when they are held fixed too.",
 )
 def the_additive() -> Key:
     mixes, name = h.load("concrete"), "superplasticizer"
@@ -138,18 +160,23 @@ def the_additive() -> Key:
             ("every other column", list(mixes)),
         ]
     }
-    return Number(key.value, {**key.mistakes, **other_models})
+    standard = mixes["age"] == 28
+    at_28_days = partial_slopes(mixes.loc[standard, [name, "water", "cement"]], strength[standard])
+    other_rows = {"That is for the tests in `standard`. Use all of `concrete`.": at_28_days[name]}
+    return Number(key.value, {**key.mistakes, **other_models, **other_rows})
 
 
 @exercise(
     "7.5",
     hints=[
         "A longer time means a slower car. Which plot compares cars of equal power?",
-        "For the left plot to fall, what must heavy cars have that makes up for their weight?",
+        "For the two plots to differ as they do, what must heavy cars have that makes up for "
+        "their weight?",
     ],
     solution="""
-        # At equal power the heavier car is slower. Horsepower is a confounder: heavy cars
-        # have so much more of it that, taken as they come, they are quicker.
+        # The right plot rises, so at equal power the heavier car is slower.
+        # The left plot falls, so heavy cars must have enough extra power to
+        # make them quicker than light cars in general.
         answer = "a"
     """,
     right="Horsepower is the confounder, and it is strong enough to turn the sign.",
@@ -157,9 +184,9 @@ def the_additive() -> Key:
 def read_an_added_variable_plot() -> Key:
     return Choice(
         "a",
-        b="That reads the left plot as if power were held fixed. Only the right plot holds it so.",
+        b="Only the right plot compares cars of equal power. Does the time rise or fall there?",
         c="Then heavy cars would be slower on both counts, and the left plot would rise too.",
-        d="Then the line in the added-variable plot, on the right, would be level.",
+        d="Then the added-variable plot, on the right, would fall. A quicker car takes less time.",
     )
 
 
@@ -170,8 +197,8 @@ def read_an_added_variable_plot() -> Key:
         "Suppose that sunlight was in hours. What would its slope be per day of sunlight?",
     ],
     solution="""
-        # Each slope is per unit of its own predictor, and either could be made the larger
-        # by a change of unit.
+        # Each slope is per unit of its own predictor, and either could be
+        # made the larger by a change of unit.
         answer = "d"
     """,
     right="Multiply each slope by a comparable change, and only then compare.",
@@ -179,9 +206,9 @@ def read_an_added_variable_plot() -> Key:
 def five_against_two() -> Key:
     return Choice(
         "d",
-        a=mistakes.RANKED_RAW_COEFFICIENTS,
+        a="Changing the unit of height multiplies both slopes alike, so it changes no ranking.",
         b="Significance says that a slope is not zero. It does not put two slopes on one scale.",
-        c="A small slope can hide a large effect, but it need not. Size alone settles nothing.",
+        c="The intercept shifts every prediction alike. It says nothing of either slope.",
     )
 
 
@@ -192,11 +219,16 @@ def five_against_two() -> Key:
         "A large fall counts as much as a large rise.",
     ],
     solution="""
-        car_slopes = h.fit("mpg ~ weight + year + acceleration", cars).params.drop("Intercept")
-        car_effects = car_slopes * cars[car_slopes.index].std()
+        # Fit the model, and keep its three slopes.
+        car_model = h.fit("mpg ~ weight + year + acceleration", cars)
+        car_slopes = car_model.params.drop("Intercept")
+        # Multiply each slope by its own predictor's standard deviation.
+        car_effects = car_slopes * cars[["weight", "year", "acceleration"]].std()
+        # Ignore the signs, and take the name of the largest.
         strongest = car_effects.abs().idxmax()
     """,
-    right="It has the smallest coefficient of the three, because a pound is so small a step.",
+    right="It has the smallest coefficient of the three, because a pound is so small a step. It "
+    "also comes first if you straighten the bend with logs.",
 )
 def strongest_predictor() -> Key:
     return largest_effect_key(*_car_model())
@@ -206,11 +238,16 @@ def strongest_predictor() -> Key:
     "7.8",
     hints=[
         'Take the coefficient of `year` from `"mpg ~ weight + year + acceleration"`.',
-        'Multiply it by `cars["year"].std()`.',
+        'It should be 0.7484. Multiply it by `cars["year"].std()`.',
     ],
     solution="""
+        # The change in mpg for one model year, with the others held fixed.
         car_model = h.fit("mpg ~ weight + year + acceleration", cars)
-        year_effect = car_model.params["year"] * cars["year"].std()
+        year_slope = car_model.params["year"]  # = 0.7484
+        # The number of years in one standard deviation.
+        year_sd = cars["year"].std()  # = 3.684
+        # The change in mpg is the slope times the step.
+        year_effect = year_slope * year_sd  # = 2.757
     """,
     right="Later cars go further on a gallon, even at the same weight and acceleration.",
 )
@@ -222,13 +259,19 @@ def effect_of_the_year() -> Key:
     "7.9",
     hints=[
         "The slope is per pound. How many pounds is the engineer's step?",
-        "A kilogram is more than a pound, so the step is more than a hundred pounds.",
+        "The step is 220.5 pounds. Multiply the slope by that.",
     ],
     solution="""
+        # The change in mpg for one pound, with the others held fixed.
         car_model = h.fit("mpg ~ weight + year + acceleration", cars)
-        weight_effect = car_model.params["weight"] * 100 / 0.4536
+        per_pound = car_model.params["weight"]  # = -0.006554
+        # The engineer's step of 100 kilograms, in pounds.
+        pounds = 100 / 0.4536  # = 220.5
+        # The change in mpg is the slope times the step.
+        weight_effect = per_pound * pounds  # = -1.445
     """,
-    right="A step that people can picture says more than a coefficient with two leading zeros.",
+    right="That is an average. Because the relation bends, the loss is larger for a light car "
+    "and smaller for a heavy one.",
 )
 def a_meaningful_step() -> Key:
     predictors, mpg = _car_model()
@@ -254,8 +297,8 @@ def a_meaningful_step() -> Key:
         "Fly ash looked harmful in a large sample. What changed our minds?",
     ],
     solution="""
-        # Only age and weight are held fixed. Anything else that goes with coffee and
-        # affects the heart is still mixed into the slope.
+        # Only age and weight are held fixed. Anything else that goes with
+        # coffee and affects the heart is still mixed into the slope.
         answer = "b"
     """,
     right="The survey shows an association. A cause needs an experiment, or a further argument.",
@@ -263,10 +306,10 @@ def a_meaningful_step() -> Key:
 def coffee() -> Key:
     return Choice(
         "b",
-        a="It has dealt with those two. A variable outside the model is not held fixed.",
-        c="A p-value speaks only of chance. An association made by a confounder is no accident, "
-        "so it can have a tiny p-value.",
-        d="A larger sample would estimate the same confounded slope more precisely.",
+        a="The model holds those two fixed. What does it not hold fixed?",
+        c="A tiny p-value in a large survey makes chance an unlikely explanation. What does a "
+        "p-value not rule out?",
+        d="A change of unit changes the size of a slope, but not its sign or its p-value.",
     )
 
 
@@ -289,4 +332,52 @@ def find_the_error() -> Key:
         b="That line is sound: it is the first of the normal equations.",
         d="That line is sound: a metre is a hundred times as long a step, so y moves a hundred "
         "times as far.",
+    )
+
+
+@exercise(
+    "7.12",
+    hints=[
+        "Plot `score` against each of the other columns, and then `spending` against them.",
+        "The test is optional. In a state where few pupils take it, which pupils do you suppose "
+        "they are?",
+        "Hold `percent_tested` fixed, and look at the residuals. With its log in the model, R² "
+        "is 0.886.",
+    ],
+    solution="""
+        # States that spend more also test a larger share of their pupils, and
+        # where few are tested, it is the strongest who take the test.
+        schools = h.load("schools")
+        # Hold that share fixed. Its relation to the score bends, so take its log.
+        school_model = h.fit("score ~ spending + log(percent_tested)", schools)
+        # Read off the partial slope. Other shapes for the share are accepted too.
+        spending_slope = school_model.params["spending"]  # = 11.13
+    """,
+    right="The sign turns, from −21 to between +8 and +12, depending on how you allow for the "
+    "bend. Where few pupils take the test they tend to be the strongest, and those states "
+    "also spend less, so `percent_tested` is a confounder. The positive slope is no proof "
+    "of cause either: the table says nothing of family income, for example.",
+)
+def spending_on_schools() -> Key:
+    schools = h.load("schools")
+
+    def slope(*held_fixed: str) -> float:
+        return partial_slopes(schools[["spending", *held_fixed]], schools["score"])["spending"]
+
+    # The models that hold the share tested fixed run from a parabola in it to a straight line.
+    schools["square"] = schools["percent_tested"] ** 2
+    ends = slope("percent_tested", "square"), slope("percent_tested")
+    return Number(
+        np.mean(ends),
+        {
+            "That is about the columnist's own slope. Plot `score` against each column. Do the "
+            "states differ in who takes the test?": slope(),
+            "Salaries are most of what the money buys, so holding them fixed hides part of its "
+            "effect. Look for a column that is not a result of spending.": slope("salary"),
+            "That holds every column fixed. Teachers and their salaries are what the money buys, "
+            "so they are mediators. Which column is not?": (
+                slope("percent_tested", "salary", "pupils_per_teacher")
+            ),
+        },
+        within=3.3,
     )

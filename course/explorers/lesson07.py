@@ -12,9 +12,9 @@ from .registry import explorer
 from .scene import Scene, choice, slider
 
 ASH_SLOPE, CEMENT_SLOPE = 0.08, 0.12  # MPa per kilogram, in the invented world
-# How many of the table's own units (kilograms or days) each unit holds.
+# How many of the model's own units (kilograms, or units of log age) each step holds.
 MASSES = {"kilogram": 1, "gram": 0.001, "pound": 0.45359237, "25 kg bag": 25}
-TIMES = {"day": 1, "hour": 1 / 24, "week": 7, "year": 365.25}
+AGEINGS = {"log unit": 1, "1% increase": np.log(1.01), "doubling": np.log(2)}
 
 
 @explorer
@@ -74,6 +74,7 @@ def holding_fixed(figure: Figure) -> Scene:
 def units(figure: Figure) -> Scene:
     mixes = h.load("concrete")
     strength = mixes.pop("strength")
+    mixes["age"] = np.log(mixes["age"])
     names = ["cement", "superplasticizer", "age"]
     slopes = partial_slopes(mixes, strength)[names].to_numpy()
     spreads = mixes[names].std().to_numpy()
@@ -83,11 +84,11 @@ def units(figure: Figure) -> Scene:
     raw = left.barh(names, 0, 0.6, color=h.GUIDE)
     comparable = right.barh(names, 0, 0.6, color=h.FIT)
     left.set(title="Coefficient", xlabel="Size, as a share of the largest (%)", xlim=(0, 104))
-    right.set(title="Change for one standard deviation", xlabel="Strength (MPa)", xlim=(0, 14))
+    right.set(title="Change for one standard deviation", xlabel="Strength (MPa)", xlim=(0, 15))
     left.invert_yaxis()
 
     def update(cement: str, superplasticizer: str, age: str) -> str:
-        sizes = np.array([MASSES[cement], MASSES[superplasticizer], TIMES[age]])
+        sizes = np.array([MASSES[cement], MASSES[superplasticizer], AGEINGS[age]])
         coefficients, deviations = slopes * sizes, spreads / sizes
         for bars, lengths in [
             (raw, 100 * coefficients / coefficients.max()),
@@ -110,7 +111,7 @@ def units(figure: Figure) -> Scene:
         {
             "cement": choice("Cement", list(MASSES)),
             "superplasticizer": choice("Superplasticizer", list(MASSES)),
-            "age": choice("Age", list(TIMES)),
+            "age": choice("Age", list(AGEINGS)),
         },
         [*raw, *comparable],
         update,
