@@ -18,18 +18,19 @@ from .registry import exercise
         "Look at the two histograms again. Do they differ in their centres, or in their widths?",
     ],
     solution="""
-        # Over many samples the estimates centre on the truth, however strong the correlation.
-        # It is their spread that grows.
+        # Over many samples the estimates centre on the truth, however strong
+        # the correlation. It is their spread that grows.
         answer = "c"
     """,
-    right="The standard errors grow to match, so the confidence intervals are wide but honest.",
+    right="The standard errors grow to match, so the confidence intervals are wider and still "
+    "cover the truth 95% of the time.",
 )
 def imprecise_not_biased() -> Key:
     return Choice(
         "c",
         a="It is the t statistics that shrink. The estimates are as often too large as too small.",
-        b="The fitted values are the part that multicollinearity leaves alone.",
-        d="It has a large effect. Compare the widths of the two histograms.",
+        b="That is the wrong way round. Compare the centres of the histograms, then the widths.",
+        d="The centre is right. Now compare the widths of the two histograms.",
     )
 
 
@@ -40,8 +41,8 @@ def imprecise_not_biased() -> Key:
         "What would happen to the p-value of either, if the other were not in the model?",
     ],
     solution="""
-        # Either foot can stand in for the other, so each looks needless while both are in.
-        # With one gone, the other will be highly significant.
+        # Either foot can stand in for the other, so each looks needless while
+        # both are in. With one gone, the other will be highly significant.
         answer = "a"
     """,
     right="Every p-value depends on what else is in the model, so refit after each change.",
@@ -60,10 +61,13 @@ def two_feet() -> Key:
     "9.3",
     hints=[
         "The formula needs only r and n.",
-        "Divide n − 2 by 1 − r², take the square root, and multiply by r.",
+        "Divide n − 2 by 1 − r², which should give 14.34. Take the square root, and multiply by r.",
     ],
     solution="""
-        small_t = 0.55 * np.sqrt((12 - 2) / (1 - 0.55**2))
+        # The part under the root is (n - 2) / (1 - r squared).
+        under_root = (12 - 2) / (1 - 0.55**2)  # = 14.34
+        # Take its root, and multiply by r.
+        small_t = 0.55 * np.sqrt(under_root)  # = 2.083
     """,
     right="Whether that is significant depends on the critical value, which comes next.",
 )
@@ -75,10 +79,14 @@ def t_for_a_correlation() -> Key:
     "9.4",
     hints=[
         "The test is two-sided, so each tail holds half of the 5%.",
-        "Use `stats.t.ppf`, with the degrees of freedom of a line fitted to 12 rows.",
+        "Use `stats.t.ppf`, with the degrees of freedom of a line fitted to 12 rows. For 22 rows "
+        "you would get 2.086.",
     ],
     solution="""
-        small_critical = stats.t.ppf(0.975, 12 - 2)
+        # The test has n - 2 degrees of freedom.
+        small_df = 12 - 2  # = 10
+        # Each tail holds 2.5%, so 97.5% lies below the critical value.
+        small_critical = stats.t.ppf(0.975, small_df)  # = 2.228
     """,
     right="In so few rows, even a correlation of 0.55 falls short of it.",
 )
@@ -96,13 +104,20 @@ def critical_value() -> Key:
     "9.5",
     hints=[
         "A VIF is about the predictors alone, so `rings` plays no part.",
-        'Fit `"height ~ length + shell_weight"`, and put its R² into 1/(1 − R²).',
+        'Fit `"height ~ length + shell_weight"`. Its R² should be 0.7134. Put that into 1/(1 − '
+        "R²).",
     ],
     solution="""
-        height_on_others = smf.ols("height ~ length + shell_weight", data=abalone).fit()
-        height_vif = 1 / (1 - height_on_others.rsquared)
+        # Fit height on the other two predictors, leaving rings out.
+        height_model = h.fit("height ~ length + shell_weight", abalone)
+        # The share of height's variation that they explain.
+        shared = height_model.rsquared  # = 0.7134
+        # The VIF is 1 over the share that is left.
+        height_vif = 1 / (1 - shared)  # = 3.489
     """,
-    right="The other two predictors nearly double the standard error of height.",
+    right="The other two predictors nearly double the standard error of height. Like any R², a "
+    "VIF can be moved by an outlier: without the impossibly tall shell of lesson 4, it is "
+    "5.9.",
 )
 def vif_by_hand() -> Key:
     abalone = h.load("abalone")
@@ -124,10 +139,14 @@ def vif_by_hand() -> Key:
     "9.6",
     hints=[
         "The V in VIF is for variance. How is a standard error related to a variance?",
-        "The standard error has been multiplied by the square root of the VIF. Undo that.",
+        "The standard error has been multiplied by the square root of the VIF, which is 2.5. "
+        "Undo that.",
     ],
     solution="""
-        plain_error = 1.5 / np.sqrt(6.25)
+        # The VIF multiplies the variance, so its root multiplies the standard error.
+        inflation = np.sqrt(6.25)  # = 2.5
+        # Divide by that factor to undo it.
+        plain_error = 1.5 / inflation  # = 0.6
     """,
     right="The confidence interval is two and a half times as wide as it might have been.",
 )
@@ -152,10 +171,10 @@ def deflate_a_standard_error() -> Key:
         "Ignore n, t and the direction. Which points lie closest to a straight line?",
     ],
     solution="""
-        # The VIF is 1 / (1 - r**2), and the points in b hug their line most closely.
+        # The VIF is 1 / (1 - r**2), and the points in b lie closest to a line.
         answer = "b"
     """,
-    right="The harm follows the tightness of the cloud, whatever its direction or its t.",
+    right="The VIF depends on how close the points are to a line, whatever its direction or its t.",
 )
 def read_the_pairs() -> Key:
     return Choice(
@@ -172,18 +191,20 @@ def read_the_pairs() -> Key:
         "Suppose that nine predictors are unrelated, and that the tenth is their total.",
     ],
     solution="""
-        # The total of nine unrelated predictors of equal spread has a correlation of only 1/3
-        # with each of them, yet together they predict it perfectly.
+        # The total of nine unrelated predictors of equal spread has a
+        # correlation of only 1/3 with each, yet together they predict it exactly.
         answer = "d"
     """,
-    right="Only a check that uses all the other predictors at once can see that.",
+    right="The VIFs could all be 1, or they could be enormous. Only a check that uses all the "
+    "other predictors at once can tell.",
 )
 def pairs_can_hide() -> Key:
     return Choice(
         "d",
-        a="That formula is for two predictors. With more, it gives the least that a VIF can be.",
+        a="That limit holds for two predictors. With more, several can together predict another "
+        "far better than any one of them does.",
         b="Significance depends on the number of rows, and those tests still look only at pairs.",
-        c="Multicollinearity is about the predictors alone. The dependent variable has no part.",
+        c="A VIF is computed from the predictors alone. The dependent variable has no part in it.",
     )
 
 
@@ -191,11 +212,15 @@ def pairs_can_hide() -> Key:
     "9.9",
     hints=[
         "The model has three predictors left.",
-        'Fit it, pass it to `h.vif`, and pick out `.loc["shell_weight", "vif"]`.',
+        'Fit it, pass it to `h.vif`, and pick out `.loc["shell_weight", "vif"]`. In the same '
+        "table, `shucked_weight` should have 8.08.",
     ],
     solution="""
-        parts = h.fit("rings ~ shucked_weight + viscera_weight + shell_weight", abalone)
-        shell_vif = h.vif(parts).loc["shell_weight", "vif"]
+        # Fit the model without whole_weight.
+        parts = "shucked_weight + viscera_weight + shell_weight"
+        parts_model = h.fit("rings ~ " + parts, abalone)
+        # Pick one row and one column out of the table of VIFs.
+        shell_vif = h.vif(parts_model).loc["shell_weight", "vif"]  # = 6.028
     """,
     right="Much lower, though the three parts still grow together as the animal does.",
 )
@@ -211,12 +236,17 @@ def vif_after_dropping() -> Key:
     "9.10",
     hints=[
         "Subtract the mean first, and square afterwards.",
-        'Fit `"mpg ~ center(horsepower) + I(center(horsepower)**2)"`, and pass it to `h.vif`.',
+        'Fit `"mpg ~ center(horsepower) + I(center(horsepower)**2)"`, and pass it to `h.vif`. '
+        "The two terms have a correlation of 0.663.",
     ],
     solution="""
-        powered = cars.assign(power=cars["horsepower"] - cars["horsepower"].mean())
+        # Centre the horsepower by subtracting its mean.
+        mean_power = cars["horsepower"].mean()  # = 104.5
+        powered = cars.assign(power=cars["horsepower"] - mean_power)
+        # Fit the centred column and its square.
         power_model = h.fit("mpg ~ power + I(power**2)", powered)
-        centred_vif = h.vif(power_model).loc["power", "vif"]
+        # With only two terms, both have the same VIF.
+        centred_vif = h.vif(power_model).loc["power", "vif"]  # = 1.782
     """,
     right="Some correlation remains, because horsepower has a long tail of powerful cars.",
 )
@@ -242,21 +272,21 @@ def vif_after_centring() -> Key:
 @exercise(
     "9.11",
     hints=[
-        "Are these two marks like the twins, or like a predictor and its square?",
+        "Are these two marks like length and diameter, or like a predictor and its square?",
         "Which of the changes leave the correlation between the two marks just as it was?",
     ],
     solution="""
         # The two marks measure the same thing, so we make one predictor of them.
         answer = "d"
     """,
-    right="The data cannot split the credit between examiners, but can measure what they share.",
+    right="The data can hardly separate the examiners, but can measure what they share.",
 )
 def two_examiners() -> Key:
     return Choice(
         "d",
         a="Shifting two variables leaves their correlation as it was. Centring is for squares.",
         b="A change of unit scales a slope and its standard error alike, so nothing is gained.",
-        c="Each square would rise with both marks, and make the trouble worse.",
+        c="Each square would rise with both marks, and make the collinearity worse.",
     )
 
 
@@ -264,16 +294,19 @@ def two_examiners() -> Key:
     "9.12",
     hints=[
         "Try the student's formula on r = −0.9. Can a VIF be less than 1?",
-        "With two predictors, the R² of one on the other is the square of their correlation.",
+        "With two predictors, the R² of one on the other is the square of their correlation. For "
+        "r = −0.9, the VIF should be 5.26.",
     ],
     solution="""
         def pair_vif(x1, x2):
+            # The correlation of the two predictors.
             r = np.corrcoef(x1, x2)[0, 1]
+            # The R squared of one on the other is r squared, and not r.
             return 1 / (1 - r**2)
     """,
     right="With the square, a negative correlation does just as much harm as a positive one.",
 )
-def mend_the_function() -> Key:
+def correct_the_function() -> Key:
     x1, x2 = np.arange(1.0, 7), np.array([2.0, 4, 5, 4, 7, 8])
 
     def r(a: np.ndarray, b: np.ndarray) -> float:
@@ -285,7 +318,7 @@ def mend_the_function() -> Key:
         mistakes={
             mistakes.R_UNSQUARED: lambda a, b: 1 / (1 - r(a, b)),
             "That squares 1 − r. Only r is squared.": lambda a, b: 1 / (1 - r(a, b)) ** 2,
-            "That mends the sign, but R² is not the size of r.": (
+            "That corrects the sign, but R² is not the size of r.": (
                 lambda a, b: 1 / (1 - abs(r(a, b)))
             ),
             "That is the factor for the standard error, and not for the variance.": (
@@ -302,7 +335,8 @@ def mend_the_function() -> Key:
         "Which variable is on the left of the fit whose R² goes into a VIF?",
     ],
     solution="""
-        # A VIF uses the R² of one predictor on the other predictors. Y is not involved.
+        # A VIF uses the R² of one predictor on the other predictors.
+        # Y is not involved.
         answer = "b"
     """,
     right="A model can fit very well with every VIF at 1, or badly with enormous ones.",
@@ -313,4 +347,48 @@ def find_the_error() -> Key:
         a="That line is sound: it is the test for the slope of a line, in another form.",
         c="That line is sound: the standard error grows by the square root of the VIF.",
         d="That line is sound: it is the same curve, described from a different starting point.",
+    )
+
+
+@exercise(
+    "9.14",
+    hints=[
+        "Correlations look at pairs. What looks at all the predictors at once?",
+        "Fit one predictor on the other two, and look at the coefficients and the residuals.",
+        "The VIF of `real_rate` is 183. One row has a leverage of almost 1.",
+    ],
+    solution="""
+        # The real rate is defined as the bill rate minus inflation.
+        economy = h.load("interest")
+        gaps = economy["bill_rate"] - economy["inflation"] - economy["real_rate"]
+        # The gap is only rounding error, except in one row.
+        row_label = gaps.abs().idxmax()  # = 0
+        largest_gap = gaps[row_label]  # = 2.82
+        # Look up that row's date.
+        odd_quarter = economy.loc[row_label, "year"], economy.loc[row_label, "quarter"]
+    """,
+    right="The real rate is the bill rate minus inflation, so the three cannot vary separately. "
+    "The first quarter has no earlier prices from which to compute inflation, and the "
+    "table holds zeros for both rates that need it. Those zeros are not measurements, and "
+    "without that row the VIFs go from about 200 to over 200,000. The analyst should drop "
+    "the row and one of the predictors, and then allow for the rows being in time order.",
+)
+def the_odd_quarter() -> Key:
+    economy = h.load("interest")
+    model = h.fit("unemployment ~ bill_rate + inflation + real_rate", economy)
+    influence = h.influence(model)
+
+    def largest(values: pd.Series) -> np.ndarray:
+        return economy.loc[[values.idxmax()], ["year", "quarter"]].to_numpy().ravel()
+
+    return Number(
+        largest(influence["leverage"]),
+        {
+            "That row has the largest residual, which is about unemployment. Look for a row that "
+            "is unusual in its predictors.": largest(influence["residual"].abs()),
+            "That quarter had the most inflation, but its three rates are related in the usual "
+            "way. Which row breaks the relation?": largest(economy["inflation"]),
+            "That quarter had the least inflation, but its three rates are related in the usual "
+            "way. Which row breaks the relation?": largest(-economy["inflation"]),
+        },
     )
