@@ -11,6 +11,7 @@ import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.keys.collinearity import vif_key
 from course.keys.logs import percent_change_key, power_change_key
+from course.keys.multiple import partial_slopes
 
 from .registry import exercise
 
@@ -44,7 +45,8 @@ def _logged() -> Any:
         "A term that fits the held-out houses by luck would be more likely to be chosen.",
     ],
     solution="""
-        # Choosing terms is part of fitting, so the test rows must be kept out of that too.
+        # Choosing terms is part of fitting, so the test rows must be kept out
+        # of that too.
         answer = "b"
     """,
     right="A test is fair only if the test rows had no say in anything that came before it.",
@@ -61,13 +63,19 @@ def split_first() -> Key:
     "13.2",
     hints=[
         "With logs on both sides, multiplying x by a factor multiplies y by a power of it.",
-        "Raise 1.5 to the power of the slope, and turn that ratio into a percentage rise.",
+        "Raise 1.5 to the power of the slope, which is 0.9057, and turn that ratio into a "
+        "percentage rise.",
     ],
     solution="""
-        ratio = 1.5 ** logged.params["log(living_area)"]
-        percent_higher = 100 * (ratio - 1)
+        # The slope of log price on log area.
+        area_slope = logged.params["log(living_area)"]  # = 0.9057
+        # Multiplying the area by 1.5 multiplies the price by 1.5 to that power.
+        ratio = 1.5**area_slope  # = 1.444
+        # Turn the ratio into a percentage rise.
+        percent_higher = 100 * (ratio - 1)  # = 44.37
     """,
-    right="Price rises a little more slowly than area, so large houses cost less by the foot.",
+    right="Price rises a little more slowly than area, so on average large houses cost less per "
+    "square foot.",
 )
 def half_as_large_again() -> Key:
     key = power_change_key(_logged().params["log(living_area)"], 1.5)
@@ -79,13 +87,20 @@ def half_as_large_again() -> Key:
     "13.3",
     hints=[
         'Give `h.predict` the new house as `{"living_area": [1500]}`. The formula takes the log.',
-        "`original_scale=True` turns the interval back into dollars.",
+        "`original_scale=True` turns the interval back into dollars. Its `fit` should be about "
+        "174,500.",
     ],
     solution="""
+        # Predict for one house, and undo the log.
         by_area = h.predict(logged, {"living_area": [1500]}, original_scale=True)
-        first_interval = by_area.loc[0, "lower"], by_area.loc[0, "upper"]
+        # Take the two ends from the table's only row.
+        lowest = by_area.loc[0, "lower"]  # = 100417.4
+        highest = by_area.loc[0, "upper"]  # = 303139.9
+        # Give them as a pair.
+        first_interval = lowest, highest
     """,
-    right="The top is three times the bottom: honest, but of little use. We need more predictors.",
+    right="The top is three times the bottom, which is too wide to be of much use. We need more "
+    "predictors.",
 )
 def interval_from_area_alone() -> Key:
     def ends(model: Any, **options: Any) -> np.ndarray:
@@ -112,7 +127,8 @@ def interval_from_area_alone() -> Key:
         "Will the houses that you predict next have been cleaned in the same way?",
     ],
     solution="""
-        # Removing the largest residuals shrinks s, but new houses vary as much as ever.
+        # Removing the largest residuals shrinks s, but new houses vary as much
+        # as ever.
         answer = "c"
     """,
     right="You cannot know beforehand which new house will be the surprising one.",
@@ -130,30 +146,44 @@ def trimming_residuals() -> Key:
     "13.5",
     hints=[
         "A VIF asks how well the other predictors explain this one.",
-        "Fit the model to `training`, and read one row of `h.vif`.",
+        "Fit the model to `training`, and read one row of `h.vif`. In the same table, "
+        "`living_area` should have 1.308.",
     ],
     solution="""
+        # Fit the model to the training sales.
         garages = h.fit("price ~ living_area + garage_area + garage_cars", training)
-        garage_vif = h.vif(garages).loc["garage_area", "vif"]
+        # Pick one row and one column out of the table of VIFs.
+        garage_vif = h.vif(garages).loc["garage_area", "vif"]  # = 4.824
     """,
     right="The two say much the same, so we will keep just the number of cars.",
 )
 def garage_vif() -> Key:
     predictors = ["living_area", "garage_area", "garage_cars"]
-    return _with_wrong_rows(lambda rows: vif_key(rows[predictors], "garage_area", rows["price"]))
+    key = _with_wrong_rows(lambda rows: vif_key(rows[predictors], "garage_area", rows["price"]))
+    training = _training()
+    of_the_cars = vif_key(training[predictors], "garage_cars", training["price"]).value
+    slip = "That is the VIF of `garage_cars`. The two are close, but read the other row."
+    return Number(key.value, {**key.mistakes, slip: of_the_cars})
 
 
 @exercise(
     "13.6",
     hints=[
         "The dummy's coefficient is a difference in log price.",
-        "Undo the log to get a ratio of prices, and turn that into a percentage rise.",
+        "That coefficient should be 0.4333. Undo the log to get a ratio of prices, and turn that "
+        "into a percentage rise.",
     ],
     solution="""
+        # The dummy's coefficient is the gap in log price at equal area.
         air = h.fit("log(price) ~ log(living_area) + central_air", training)
-        air_percent = 100 * (np.exp(air.params["central_air[T.Y]"]) - 1)
+        log_gap = air.params["central_air[T.Y]"]  # = 0.4333
+        # Undo the log to get a ratio of prices.
+        air_ratio = np.exp(log_gap)  # = 1.542
+        # Turn the ratio into a percentage rise.
+        air_percent = 100 * (air_ratio - 1)  # = 54.23
     """,
-    right="No air conditioner is worth that. Houses without one tend to be old and run down too.",
+    right="Most of that is confounding, since houses without air conditioning tend to be old. In "
+    "the bedroom question's model 3, with `central_air` added, the gap is 6%.",
 )
 def air_conditioning() -> Key:
     def percent(formula: str, rows: pd.DataFrame) -> Number:
@@ -168,11 +198,15 @@ def air_conditioning() -> Key:
     "13.7",
     hints=[
         "A column's `.between(low, high)` is True in each row where it lies between the two.",
-        "The mean of a column of True and False is the share that are True.",
+        "The mean of a column of True and False is the share that are True. If 3 prices of 4 are "
+        "inside, your function should return 0.75.",
     ],
     solution="""
         def share_covered(actual, lower, upper):
-            return actual.between(lower, upper).mean()
+            # True for each price that lies inside its own interval.
+            inside = actual.between(lower, upper)
+            # True counts as 1 and False as 0, so the mean is the share inside.
+            return inside.mean()
     """,
     right="This number is counted, and not assumed, so it can show the model to be wrong.",
 )
@@ -211,16 +245,18 @@ def share_covered() -> Key:
         "The best of several scores is partly luck, as it is in any search.",
     ],
     solution="""
-        # The envelope chose the new model, so it can no longer test it. That takes new sales.
+        # The envelope chose the new model, so it can no longer test it.
+        # That takes new sales.
         answer = "d"
     """,
-    right="Improve the model by all means. Report the first test too, and wait for fresh sales.",
+    right="You may improve the model, but report the first test too, and say that the new model "
+    "is untested.",
 )
 def a_second_try() -> Key:
     return Choice(
         "d",
         a=mistakes.SELECTED_BEFORE_SPLIT,
-        b="The model was fitted to those rows, so they flatter it.",
+        b="The model was fitted to those rows, so they make it look better than it is.",
         c="The level is a promise that holds if the assumptions do. It is not a measurement.",
     )
 
@@ -232,7 +268,8 @@ def a_second_try() -> Key:
         "Which part of a prediction interval shrinks as n grows, and which does not?",
     ],
     solution="""
-        # Nearly all of the width is the house's own error, which more rows do not reduce.
+        # Nearly all of the width is the house's own error, which more rows do
+        # not reduce.
         answer = "b"
     """,
     right="To narrow it you need better predictors, and not more rows.",
@@ -243,4 +280,74 @@ def the_sound_sentence() -> Key:
         a=mistakes.P_AFTER_SELECTION,
         c=mistakes.SIMPLE_FOR_PARTIAL,
         d=mistakes.INTERVAL_FOR_MEAN,
+    )
+
+
+@exercise(
+    "13.10",
+    hints=[
+        "What does each model hold fixed, and which houses does it compare?",
+        "A confidence interval is for one coefficient in one model.",
+    ],
+    solution="""
+        # Model 2 averages over every step in bedrooms and every type of building,
+        # and lets the basement, lot and garage vary. Model 5 does none of those.
+        answer = "a"
+    """,
+    right="An interval measures the luck of the sample. It cannot tell you whether the model "
+    "asks your question.",
+)
+def intervals_that_disagree() -> Key:
+    return Choice(
+        "a",
+        b="Fewer sales make an interval wider, and it has already allowed for that.",
+        c="That would explain two samples for one model. Here the question itself has changed.",
+        d="Collinearity widens an interval, and does not bias the estimate.",
+    )
+
+
+@exercise(
+    "13.11",
+    hints=[
+        "Make a table of models. What did we hold fixed in Ames that the website has not?",
+        "Homes with many small rooms may stand in cheaper places. The table has two columns for "
+        "place.",
+        "With `zip` added to the website's model, R² rises from 0.60 to 0.73.",
+    ],
+    solution="""
+        # The website compares homes in different places. Hold the place fixed.
+        homes = h.load("sacramento")
+        by_place = h.fit("log(price) ~ log(living_area) + bedrooms + zip", homes)
+        # The change in log price for one more bedroom.
+        bedroom_slope = by_place.params["bedrooms"]  # = -0.01788
+        # As a percentage. Models that add type or baths are accepted too.
+        sacramento_percent = 100 * (np.exp(bedroom_slope) - 1)  # = -1.772
+    """,
+    right="Most of the website's figure was location: at a given size, homes with more bedrooms "
+    "stand in cheaper districts. Within a postal district the price is 2% to 4% lower, "
+    "depending on whether type and baths are held fixed, and the intervals come close to "
+    "zero or include it. Here, unlike in Ames, keeping only three and four bedrooms gives "
+    "a larger drop, of about 6%.",
+)
+def bedrooms_in_sacramento() -> Key:
+    homes = h.load("sacramento")
+    homes["log_area"] = np.log(homes["living_area"])
+
+    def percent(*held_fixed: str) -> float:
+        predictors = pd.get_dummies(homes[["bedrooms", "log_area", *held_fixed]], drop_first=True)
+        return 100 * np.expm1(partial_slopes(predictors, np.log(homes["price"]))["bedrooms"])
+
+    # The models that hold the postal district fixed run from one of these to the other.
+    ends = percent("zip"), percent("zip", "type", "baths")
+    return Number(
+        np.mean(ends),
+        {
+            "That is about the website's own figure. What does most for a home's price, apart "
+            "from its size?": percent(),
+            "Either that holds only the city fixed, or it leaves out some of the sales. Nearly "
+            "half of these homes are in one city. Is there a finer measure of place?": (
+                percent("city")
+            ),
+        },
+        within=1.25,
     )

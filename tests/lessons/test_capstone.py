@@ -10,7 +10,7 @@ import course
 import helpers as h
 from course.lessons import lesson_paths
 
-pytestmark = pytest.mark.filterwarnings("ignore::helpers.RegressionNote")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::helpers.RegressionNote")]
 
 OTHER_DECISIONS = {
     1: 'kinds_of_sale = ["Normal", "Partial", "Abnorml", "Family", "Alloca", "AdjLand"]',
@@ -41,6 +41,7 @@ def test_other_decisions_reach_a_conclusion(monkeypatch):
     names = run(OTHER_DECISIONS, monkeypatch)
     assert len(names["test"]) == len(names["envelope"])
     assert names["search"].method == "backward"
+    assert names["table"].notna().all(axis=None)
     assert 0.92 < names["coverage"].loc["All", "coverage"] < 0.98
 
 
@@ -51,4 +52,5 @@ def test_prices_in_the_envelope_have_no_say_in_the_model(monkeypatch):
     monkeypatch.setattr(h, "load", lambda name: ames, raising=False)
     tampered = run({}, monkeypatch)
     assert tampered["model"].params.equals(honest["model"].params)
+    assert tampered["table"].equals(honest["table"])
     assert tampered["coverage"].loc["All", "coverage"] == 0
