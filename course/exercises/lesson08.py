@@ -392,6 +392,8 @@ def calcium_and_cholesterol() -> Key:
         larger.rsquared_adj - smaller.rsquared_adj,
         {
             mistakes.DIFFERENT_ROWS: larger.rsquared_adj - on_all.rsquared_adj,
+            "That is the rise that she reported. Fit her two models, and see what else differs "
+            "between them.": 0.08,
             "The rows are right, but that is the rise in plain R².": (
                 larger.rsquared - smaller.rsquared
             ),
