@@ -39,12 +39,20 @@ def _ten_daughters() -> tuple[pd.Series, pd.Series]:
     hints=[
         'Fit `"height ~ mother"` with `data=ten`, and take the residuals from `.resid`.',
         "Add up the squared residuals, and divide by the rows less the coefficients.",
+        "SS_res for the ten daughters is 37.21.",
     ],
     solution="""
+        # Fit the line to the ten daughters.
         ten_model = smf.ols("height ~ mother", data=ten).fit()
-        ten_variance = (ten_model.resid**2).sum() / (len(ten) - 2)
+        # Add up the squared residuals.
+        ten_ss_res = (ten_model.resid**2).sum()  # = 37.21
+        # Two coefficients were estimated, which leaves n - 2 degrees of freedom.
+        ten_df = len(ten) - 2  # = 8
+        # Divide the one by the other.
+        ten_variance = ten_ss_res / ten_df  # = 4.651
     """,
-    right="That is in square inches. Its root, a little over two inches, is a typical miss.",
+    right="That is in square inches. Its root, a little over two inches, is the size of a typical "
+    "residual.",
 )
 def variance_of_ten() -> Key:
     key = variance_key(*_ten_daughters())
@@ -66,7 +74,7 @@ def variance_of_ten() -> Key:
         # The data give x and n. The line and the spread around it must be estimated.
         estimated = ["alpha", "beta", "sigma"]
     """,
-    right="A line without its σ says where the average is, but not how far to trust it.",
+    right="α and β say where the line is, and σ says how far individuals scatter around it.",
 )
 def what_is_estimated() -> Key:
     return Names(
@@ -90,9 +98,14 @@ def what_is_estimated() -> Key:
     ],
     solution="""
         def residual_standard_error(residuals):
-            return np.sqrt((residuals**2).sum() / (len(residuals) - 2))
+            # Add up the squared residuals.
+            ss_res = (residuals**2).sum()
+            # There is one residual for each row, and the line has two coefficients.
+            df = len(residuals) - 2
+            # s is the root of the estimated variance.
+            return np.sqrt(ss_res / df)
     """,
-    right="`residuals.std()` would not do: it knows nothing of the two coefficients.",
+    right="`residuals.std()` would not do, since it does not allow for the two coefficients.",
 )
 def residual_standard_error() -> Key:
     x, y = np.arange(1.0, 7), np.array([20.0, 40, 50, 40, 70, 80])
@@ -119,11 +132,11 @@ def residual_standard_error() -> Key:
         "In the explorer, on which side of the truth did the average land?",
     ],
     solution="""
-        # Least squares makes the residuals as small as they can be, and so smaller than
-        # the errors. On average SS_res is (n - 2) times the true variance.
+        # Least squares makes SS_res as small as it can be, and so smaller than the
+        # sum of the squared errors. On average it is (n - 2) times the true variance.
         answer = "b"
     """,
-    right="The two estimated coefficients soak up two errors' worth of the sum.",
+    right="Each of the two estimated coefficients takes one σ² off the average SS_res.",
 )
 def why_not_n() -> Key:
     return Choice(
@@ -140,11 +153,17 @@ def why_not_n() -> Key:
     hints=[
         "You need two things from `ten`: s, and the Sxx of the mothers.",
         "s is the root of the fitted model's `.scale`. Divide it by the root of Sxx.",
+        "For the ten, s is 2.157 and Sxx is 49.66.",
     ],
     solution="""
+        # Fit the line to the ten daughters.
         ten_model = smf.ols("height ~ mother", data=ten).fit()
-        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()
-        ten_slope_se = np.sqrt(ten_model.scale) / np.sqrt(ten_s_xx)
+        # statsmodels keeps s squared as .scale, so s is its root.
+        ten_s = np.sqrt(ten_model.scale)  # = 2.157
+        # Sxx measures the spread of the ten mothers.
+        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()  # = 49.66
+        # The standard error is s over the root of Sxx.
+        ten_slope_se = ten_s / np.sqrt(ten_s_xx)  # = 0.306
     """,
     right="That is about six times the standard error that we had from all the sons.",
 )
@@ -167,15 +186,24 @@ def slope_error_of_ten() -> Key:
     hints=[
         "You need the slope, its standard error and a critical value.",
         "The critical value is `stats.t.ppf(0.975, ...)`. How many degrees of freedom are left?",
+        "The critical value is 2.306, and the slope is 0.5321.",
     ],
     solution="""
+        # Fit the line to the ten daughters.
         ten_model = smf.ols("height ~ mother", data=ten).fit()
-        ten_slope = ten_model.params["mother"]
-        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()
-        ten_reach = stats.t.ppf(0.975, len(ten) - 2) * np.sqrt(ten_model.scale / ten_s_xx)
-        ten_interval = (ten_slope - ten_reach, ten_slope + ten_reach)
+        ten_slope = ten_model.params["mother"]  # = 0.5321
+        # Its standard error is s over the root of Sxx, as in the last exercise.
+        ten_s_xx = ((ten["mother"] - ten["mother"].mean()) ** 2).sum()  # = 49.66
+        ten_se = np.sqrt(ten_model.scale) / np.sqrt(ten_s_xx)  # = 0.306
+        # The critical value leaves 0.025 in each tail, on n - 2 degrees of freedom.
+        ten_t = stats.t.ppf(0.975, len(ten) - 2)  # = 2.306
+        # Go that many standard errors each way from the slope.
+        ten_margin = ten_t * ten_se  # = 0.7057
+        lower = ten_slope - ten_margin  # = -0.1735
+        upper = ten_slope + ten_margin  # = 1.238
+        ten_interval = (lower, upper)  # = (-0.1735, 1.238)
     """,
-    right="Ten daughters cannot rule out a slope of 0, or of 1. They are too few to say.",
+    right="Ten daughters are too few to rule out a slope of 0, or a slope of 1.",
 )
 def interval_of_ten() -> Key:
     x, y = _ten_daughters()
@@ -194,15 +222,19 @@ def interval_of_ten() -> Key:
     hints=[
         "The starting fare is the fare for no distance, so the claim is about α.",
         "Subtract the claimed value from the estimate, and count that gap in standard errors.",
+        "The estimate is 1.1 dollars above the claim.",
     ],
     solution="""
-        taxi_t = (4.1 - 3) / 0.4
+        # The starting fare is the intercept. How far is the estimate from the claim?
+        gap = 4.1 - 3  # = 1.1
+        # Count that gap in standard errors.
+        taxi_t = gap / 0.4  # = 2.75
     """,
     right="Unless the rides were very few, that is good evidence that fares start higher.",
 )
 def taxi_intercept() -> Key:
     key = t_key(4.1, 0.4, hypothesised=3)
-    unbracketed = {"Python divides before it subtracts. The top needs brackets.": 4.1 - 3 / 0.4}
+    unbracketed = {"Python divides before it subtracts. The top needs parentheses.": 4.1 - 3 / 0.4}
     return Number(key.value, {**key.mistakes, **unbracketed})
 
 
@@ -211,9 +243,15 @@ def taxi_intercept() -> Key:
     hints=[
         "How many degrees of freedom does a line fitted to nine points leave?",
         "`stats.t.sf(abs(t), df)` is the area of one tail.",
+        "On 7 degrees of freedom, one tail holds 0.0319.",
     ],
     solution="""
-        nine_p = 2 * stats.t.sf(2.2, 9 - 2)
+        # A line fitted to 9 points leaves 9 - 2 degrees of freedom.
+        nine_df = 9 - 2  # = 7
+        # sf gives the area to the right, so use the size of t without its sign.
+        one_tail = stats.t.sf(2.2, nine_df)  # = 0.03187
+        # The other tail holds as much again.
+        nine_p = 2 * one_tail  # = 0.06373
     """,
     right="Not significant at 5%. One tail, or the normal curve, would have said that it was.",
 )
@@ -266,7 +304,8 @@ def tests_from_intervals() -> Key:
         # A p-value starts from "if the null were true", and counts both tails.
         answer = "b"
     """,
-    right="It is a statement about data, given the null, and never about the null, given data.",
+    right="A p-value is the chance of such data if the null is true. The chance that the null is "
+    "true, given the data, is a different thing.",
 )
 def meaning_of_p() -> Key:
     return Choice(
@@ -282,10 +321,15 @@ def meaning_of_p() -> Key:
     hints=[
         "Stars go by the p-value of the test against zero. Begin with t.",
         "Double the tail beyond t, on n − 2 degrees of freedom, and look it up in the table.",
+        "The t statistic is 3.12, on 18 degrees of freedom.",
     ],
     solution="""
-        its_p = 2 * stats.t.sf(0.78 / 0.25, 20 - 2)
-        stars = sum(its_p < cut for cut in [0.05, 0.01, 0.001])
+        # Test the slope against zero.
+        its_t = 0.78 / 0.25  # = 3.12
+        # The p-value counts both tails, on n - 2 degrees of freedom.
+        its_p = 2 * stats.t.sf(its_t, 20 - 2)  # = 0.005915
+        # That is below 0.01 but not below 0.001, which the table marks **.
+        stars = 2
     """,
     right="The p-value is about 0.006: below 0.01, but not below 0.001.",
 )
@@ -303,7 +347,7 @@ def count_the_stars() -> Key:
             "Did you test the slope itself? Divide it by its standard error first.": (
                 stars(p_value_key(0.78, 20).value)
             ),
-            "The p-value is below 0.05, but it passes another of the cuts too.": 1,
+            "The p-value is below 0.05, but it passes another of the thresholds too.": 1,
         },
     )
 
@@ -311,14 +355,15 @@ def count_the_stars() -> Key:
 @exercise(
     "2.12",
     hints=[
-        "Three of the lines are the lesson's formulas in other clothes. The t curve is symmetric.",
+        "Three of the lines are the lesson's formulas, rearranged. The t curve is symmetric.",
         "Which does Python do first, division or subtraction?",
     ],
     solution="""
         # Python divides first. The line should be s_squared = ss_res / (n - 2).
         answer = "a"
     """,
-    right="Without brackets it takes 2 from the answer, which can even make a variance negative.",
+    right="Without parentheses it subtracts 2 from the result, which can even make a variance "
+    "negative.",
 )
 def find_the_error() -> Key:
     return Choice(
@@ -326,4 +371,68 @@ def find_the_error() -> Key:
         b="That line is sound: the root of s²/Sxx is s over the root of Sxx.",
         c="That line is sound: the tail to the left of −|t| equals the tail to the right of |t|.",
         d="That line is sound: the value with 0.025 to its left is negative, so adding goes down.",
+    )
+
+
+@exercise(
+    "2.13",
+    hints=[
+        "Which claims about the slope does a 95% interval hold?",
+        "Look back at how the sons' interval compared with the claims of 0.5 and 0.",
+    ],
+    solution="""
+        # A 95% interval holds just those values that a test at 5% does not reject.
+        # This one leaves out zero, so the test of zero has p below 0.05.
+        answer = "a"
+    """,
+    right="The interval and the test use the same standard error and the same critical value, so "
+    "they always agree.",
+)
+def interval_as_a_test() -> Key:
+    return Choice(
+        "a",
+        b="The width depends on the units. An interval from −0.1 to 0.1 is narrower still, and "
+        "would not reject zero.",
+        c="The ends of an interval are slopes, and cannot be compared with a p-value. Which "
+        "slope is being tested?",
+        d="The number of rows has already gone into the interval, through the standard error "
+        "and the critical value.",
+    )
+
+
+@exercise(
+    "2.14",
+    hints=[
+        'Fit `"height ~ nkids"`, with `families` as the data.',
+        "The p-values are in `.pvalues`, or in the table from `h.coefficients`.",
+        "With 173 rows, the slope is −0.0112, and its standard error is 0.0647.",
+    ],
+    solution="""
+        # Each row of families is one family, so the rows are independent.
+        families_model = h.fit("height ~ nkids", families)
+        # Pick out the p-value of the slope.
+        families_p = families_model.pvalues["nkids"]  # = 0.8624
+    """,
+    right="There is no sign of a slope at all. Here a family with one son counts as much as a "
+    "family with many, so the estimate differs from the clustered one, but neither gives "
+    "evidence that family size matters.",
+)
+def one_row_for_each_family() -> Key:
+    sons = children("M")
+    families = sons.groupby("family")[["nkids", "height"]].mean()
+
+    def test_of_slope(rows: pd.DataFrame) -> Number:
+        x, y = rows["nkids"], rows["height"]
+        return p_value_key(least_squares(x, y)[1] / slope_error(x, y), len(rows))
+
+    p = test_of_slope(families).value
+    return Number(
+        p,
+        {
+            mistakes.ONE_SIDED_P: p / 2,
+            "That has a row for each son. Fit the line to `families`.": test_of_slope(sons).value,
+            "That is the slope. The question asks for its p-value.": (
+                least_squares(families["nkids"], families["height"])[1]
+            ),
+        },
     )

@@ -5,6 +5,7 @@ from scipy import stats
 
 import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
+from course.keys.line import least_squares
 from course.keys.residuals import (
     cooks_distance_key,
     cooks_distances,
@@ -48,21 +49,22 @@ def healthy_panels() -> Key:
 @exercise(
     "4.2",
     hints=[
-        'In that saying, "scattered" is the opposite of "patterned".',
-        "What does the thickness of the band tell you about a typical miss?",
+        "Does either band show a pattern, or a change of spread?",
+        "What does the thickness of a band tell you about the size of a typical residual?",
     ],
     solution="""
         # Both pass the check. The narrower band has the smaller s.
         answer = "c"
     """,
-    right="First ask for no pattern. After that, the narrower the better.",
+    right='Both pass the check, and the narrow one has the smaller s. "The more scattered the '
+    'better" is about pattern only.',
 )
 def scattered_is_not_wide() -> Key:
     return Choice(
         "c",
-        a="Width is the size of the misses. Random means that they have no pattern.",
+        a="Width is the size of the residuals. Random means that they have no pattern.",
         b="Both meet the assumptions, but which would you rather use for a prediction?",
-        d="Uneven means that the spread *changes* along the plot. B is wide all the way.",
+        d="Heteroscedastic means that the spread *changes* along the plot. Both of these are even.",
     )
 
 
@@ -71,11 +73,15 @@ def scattered_is_not_wide() -> Key:
     hints=[
         "Leverage needs no y. Begin with the mean of the five values, and their Sxx.",
         "Divide the last row's squared distance from the mean by Sxx, and add 1/n.",
+        "The mean is 4, and Sxx is 50.",
     ],
     solution="""
+        # The mean of the five values, and their Sxx.
         five = np.array([1, 2, 3, 4, 10])
-        five_squares = (five - five.mean()) ** 2
-        last_leverage = 1 / 5 + five_squares[-1] / five_squares.sum()
+        five_mean = five.mean()  # = 4
+        five_s_xx = ((five - five_mean) ** 2).sum()  # = 50
+        # Leverage is 1/n, plus the row's own share of Sxx.
+        last_leverage = 1 / 5 + (10 - five_mean) ** 2 / five_s_xx  # = 0.92
     """,
     right="That is nearly 1. Whatever its y, the line will pass close to that point.",
 )
@@ -90,15 +96,20 @@ def one_leverage() -> Key:
     hints=[
         "Follow either of the cells above: work from the formula, or ask statsmodels.",
         '`lines["I"].get_influence()` holds them all, as `resid_studentized_internal`.',
+        "That row's residual is −1.921, its leverage is 0.236, and s is 1.237.",
     ],
     solution="""
+        # The row's residual, and the model's s.
+        its_residual = lines["I"].resid[2]  # = -1.921
+        first_s = np.sqrt(lines["I"].scale)  # = 1.237
+        # Its leverage, at x = 13.
         first_x = quartet["I"]["x"]
-        first_squares = (first_x - first_x.mean()) ** 2
-        first_leverage = 1 / len(first_x) + first_squares / first_squares.sum()
-        first_z = lines["I"].resid / np.sqrt(lines["I"].scale * (1 - first_leverage))
-        its_z = first_z[2]
+        first_s_xx = ((first_x - first_x.mean()) ** 2).sum()  # = 110
+        its_leverage = 1 / 11 + (13 - first_x.mean()) ** 2 / first_s_xx  # = 0.2364
+        # Divide the residual by its own standard deviation.
+        its_z = its_residual / (first_s * np.sqrt(1 - its_leverage))  # = -1.778
     """,
-    right="It is the largest miss in that set, and still within ±2: nothing to remark on.",
+    right="It is the largest residual in that set, and it is still within ±2.",
 )
 def one_standardized_residual() -> Key:
     anscombe = h.load("anscombe")
@@ -113,7 +124,8 @@ def one_standardized_residual() -> Key:
         "Take the ends one at a time. Is the lowest value too extreme? Is the highest?",
     ],
     solution="""
-        # The lowest values are far lower than normal ones, and the highest fall short.
+        # The lowest values are far lower than a normal sample's would be,
+        # and the highest are less high. So the long tail is on the negative side.
         answer = "b"
     """,
     right="They are skewed to the left: the model sometimes guesses far too high.",
@@ -134,7 +146,8 @@ def read_a_qq_plot() -> Key:
         "Sketch the residuals of Student 4 against the fitted values.",
     ],
     solution="""
-        # Negative at both ends, and so positive between, is an arch: the truth is curved.
+        # Residuals sum to zero, so if they are negative at both ends, they are
+        # positive in between. That is an arch: the true relation is curved.
         answer = "d"
     """,
     right="That is an arch, so the line is the wrong shape. The other three are false alarms.",
@@ -152,13 +165,18 @@ def real_alarm() -> Key:
     "4.7",
     hints=[
         "Multiply a part that comes from the residual by a part that comes from the leverage.",
-        "The first is z² over the number of coefficients. The second needs brackets: h/(1 − h).",
+        "The first is z² over the number of coefficients. The second is h/(1 − h).",
     ],
     solution="""
         def cooks_distance(z_values, leverages):
-            return z_values**2 / 2 * leverages / (1 - leverages)
+            # How far off is each row? A line has 2 coefficients.
+            from_residual = z_values**2 / 2
+            # How much can it pull the line?
+            from_leverage = leverages / (1 - leverages)
+            # Cook's distance is the product.
+            return from_residual * from_leverage
     """,
-    right="If either part is near zero, so is the product. Influence takes both.",
+    right="If either part is near zero, so is the product.",
 )
 def cooks_distance() -> Key:
     return Function(
@@ -171,7 +189,7 @@ def cooks_distance() -> Key:
             "That has not been divided by the number of coefficients.": (
                 lambda z, pull: z**2 * pull / (1 - pull)
             ),
-            "That divides by 1, and then subtracts the leverage. 1 − h needs brackets.": (
+            "That divides by 1, and then subtracts the leverage. 1 − h needs parentheses.": (
                 lambda z, pull: z**2 / 2 * pull - pull
             ),
             "That leaves out the division by 1 − h.": lambda z, pull: z**2 / 2 * pull,
@@ -184,11 +202,15 @@ def cooks_distance() -> Key:
     hints=[
         "`h.influence` takes a model, and gives a table with a row for each household.",
         "Take the `.max()` of its `cooks_d` column.",
+        "The second largest distance is 0.67.",
     ],
     solution="""
-        largest_distance = h.influence(food_model)["cooks_d"].max()
+        # The table has a row for each household. Take its Cook's distances.
+        distances = h.influence(food_model)["cooks_d"]
+        # Pick the largest.
+        largest_distance = distances.max()  # = 9.276
     """,
-    right="That is the richest household, and it is far beyond the rule of thumb.",
+    right="That is the richest household, and it is far beyond 1.",
 )
 def most_influential_household() -> Key:
     engel, abalone = h.load("engel"), h.load("abalone")
@@ -202,14 +224,16 @@ def most_influential_household() -> Key:
 @exercise(
     "4.9",
     hints=[
-        "Why were we willing to leave out the abalone? Was it the size of its residual?",
+        "Why were we willing to leave out the two abalone? Was it the size of their residuals?",
         "What usually happens to R² when the worst-fitting row goes, even if the row is sound?",
     ],
     solution="""
-        # A large residual is a reason to look. Only what you find is a reason to delete.
+        # A large residual is a reason to check the record. Delete the row only if the
+        # record is wrong. Otherwise keep it, and report the fit with and without it.
         answer = "a"
     """,
-    right="The sale may be a typing slip, or it may be the most informative row that you have.",
+    right="The sale may be a typing mistake, or it may be real. If it is real, report the fit "
+    "with it and without it.",
 )
 def deleting_an_outlier() -> Key:
     return Choice(
@@ -225,12 +249,18 @@ def deleting_an_outlier() -> Key:
     hints=[
         "Follow the cell above, by hand or with statsmodels. The rows are now the cars.",
         "`het_breuschpagan(car_model.resid, car_model.model.exog)` gives the statistic first.",
+        "The line for the squared residuals has an R² of 0.0223.",
     ],
     solution="""
+        # Add the squared residuals to the table, as a new column.
         with_squares = cars.assign(squared=car_model.resid**2)
-        cars_statistic = len(cars) * h.fit("squared ~ horsepower", with_squares).rsquared
+        # How much of their variation does horsepower explain?
+        cars_spread = h.fit("squared ~ horsepower", with_squares)
+        spread_r_squared = cars_spread.rsquared  # = 0.02233
+        # Multiply by the number of cars.
+        cars_statistic = len(cars) * spread_r_squared  # = 8.753
     """,
-    right="Its p-value is about 0.003. A bend can set this test off too, so look at the plot.",
+    right="Its p-value is about 0.003. A bend can trigger this test too, so look at the plot.",
 )
 def breusch_pagan_of_cars() -> Key:
     cars = h.load("cars")
@@ -253,14 +283,18 @@ def breusch_pagan_of_cars() -> Key:
 @exercise(
     "4.11",
     hints=[
-        'Fit `"mpg ~ horsepower"` to `cars` with `smf.ols`, as in the cell above.',
-        'Pass `cov_type="HC3"` to `.fit`, and read the slope\'s entry in `.bse`.',
+        'Fit `"mpg ~ horsepower"` to `cars`, as in the cell above.',
+        "Add `robust=True`, and read the slope's entry in `.bse`.",
+        "The ordinary standard error is 0.00645. The robust one is a little larger.",
     ],
     solution="""
-        robust_cars = smf.ols("mpg ~ horsepower", data=cars).fit(cov_type="HC3")
-        robust_se = robust_cars.bse["horsepower"]
+        # Fit the same line, with HC3 standard errors.
+        robust_cars = h.fit("mpg ~ horsepower", cars, robust=True)
+        # The standard errors are in .bse. Pick out the slope's.
+        robust_se = robust_cars.bse["horsepower"]  # = 0.007494
     """,
-    right="It is a little larger than the ordinary one. The line is still the wrong shape.",
+    right="It is a little larger than the ordinary one. But the line is still the wrong shape, so "
+    "no single slope describes these cars well.",
 )
 def robust_error_of_cars() -> Key:
     cars = h.load("cars")
@@ -274,10 +308,11 @@ def robust_error_of_cars() -> Key:
         "What is a fitted value plus its residual?",
     ],
     solution="""
-        # Fitted plus residual is the observed y, so that line plots residuals against y.
+        # Fitted plus residual is the observed y,
+        # so that line plots the residuals against y.
         answer = "c"
     """,
-    right="That is y in disguise, and residuals rise with y even in a perfect model.",
+    right="Fitted plus residual is y, and residuals rise with y even in a perfect model.",
 )
 def find_the_error() -> Key:
     return Choice(
@@ -285,4 +320,89 @@ def find_the_error() -> Key:
         a="That line is sound: standardized residuals show the same patterns as raw ones.",
         b="That line is sound: it is the scale-location plot.",
         d="That line is sound: standardized residuals belong on the diagonal.",
+    )
+
+
+@exercise(
+    "4.13",
+    hints=[
+        "The plot of the data hides small departures from a line. Which plot magnifies them?",
+        'Fit `"pressure ~ boiling_point"`, and plot the residuals against the fitted values.',
+        "Cover the highest point with a finger. What shape do the others make?",
+    ],
+    solution="""
+        # Fit the line, and look at its residuals.
+        forbes_model = h.fit("pressure ~ boiling_point", h.load("forbes"))
+        plot_against_fitted(forbes_model, plt.gca(), "Forbes", "inches")
+        plt.show()
+        # All but one of them follow a U, and that one lies far above it.
+        findings = ["curve", "outlier"]
+    """,
+    right="Sixteen of the residuals follow a U, so pressure rises along a curve, and the reading "
+    "at 204.6 degrees lies far above the rest. Neither shows in R². Forbes himself used the "
+    "log of the pressure, which is the subject of lesson 5.",
+)
+def boiling_points() -> Key:
+    no_fan = "Compare the scatter around the trend at the two ends. Does it really grow?"
+    return Names(
+        ["curve", "outlier"],
+        {
+            "A high R² does not show that a line is right. Plot the residuals.": ["nothing"],
+            "There is one. Leave it aside, and look at the shape of the rest.": ["outlier"],
+            "There is one. Does every reading keep to it?": ["curve"],
+            no_fan: ["curve", "fan", "outlier"],
+            "One point alone makes the band look wider. What shape do the rest make?": ["fan"],
+            "There is an outlier. Without it, is the rest a wedge, or some other shape?": (
+                ["fan", "outlier"]
+            ),
+            "There is a curve. Is the extra width the work of many readings, or of one?": (
+                ["curve", "fan"]
+            ),
+        },
+    )
+
+
+@exercise(
+    "4.14",
+    hints=[
+        "Look at the data before you trust a rule about Cook's distance.",
+        "Plot `light` against `temperature`. Which stars make a group of their own, and what "
+        "happens to the line if only one of them is removed?",
+        "The ordinary stars are the 43 whose temperature is above 3.6.",
+    ],
+    solution="""
+        # Look first. Four cool, bright stars lie together, far from the rest.
+        stars = h.load("stars")
+        h.plot_fit(h.fit("light ~ temperature", stars))
+        plt.show()
+        # Fit the line to the others.
+        ordinary = stars[stars["temperature"] > 3.6]
+        ordinary_model = h.fit("light ~ temperature", ordinary)
+        ordinary_slope = ordinary_model.params["temperature"]  # = 2.047
+    """,
+    right="Four cool, bright stars reversed the sign, and masked each other so well that the "
+    "largest Cook's distance was 0.41. They are giants, and not mistakes, so a report "
+    "should describe them separately. Among the other 43, hotter stars are brighter. The "
+    "slope is 2.05, or about 3 without the coolest one or two of those, so its sign is much "
+    "surer than its size.",
+)
+def giant_stars() -> Key:
+    stars = h.load("stars")
+    coolest_first = stars.sort_values("temperature").index.tolist()
+    most_influential = int(cooks_distances(stars["temperature"], stars["light"]).argmax())
+
+    def slope_without(rows: list[int]) -> float:
+        rest = stars.drop(index=rows)
+        return least_squares(rest["temperature"], rest["light"])[1]
+
+    # Four stars are giants. The next two lie between the groups, and may fairly go either way.
+    fair = [slope_without(coolest_first[:count]) for count in (4, 5, 6)]
+    return Number(
+        (min(fair) + max(fair)) / 2,
+        {
+            "That is the student's slope, for all the stars. Plot them.": slope_without([]),
+            "That leaves out only the star with the largest Cook's distance. Does it stand "
+            "alone?": slope_without([most_influential]),
+        },
+        within=(max(fair) - min(fair)) / 2 + 0.05,
     )

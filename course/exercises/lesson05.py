@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 import helpers as h
-from course.answers import Choice, Function, Key, Number, mistakes
+from course.answers import Choice, Function, Key, Names, Number, mistakes
 from course.answers.key import Diagnosis
+from course.answers.numbers import Vector
 from course.keys.adjusted import regress
 from course.keys.line import least_squares
 from course.keys.logs import (
@@ -16,6 +18,7 @@ from course.keys.logs import (
     percent_change_key,
     power_change_key,
 )
+from course.keys.uncertainty import line_residuals
 
 from .registry import exercise
 
@@ -38,7 +41,8 @@ def _life_on_log_income(year: int) -> Number:
         "Divide the larger income of each pair by the smaller.",
     ],
     solution="""
-        # The ratios are 1.25, 2.5, 4 and 3, and the gap in logs is the log of the ratio.
+        # The gap between two logs is the log of their ratio.
+        # The four ratios are 1.25, 2.5, 4 and 3.
         answer = "c"
     """,
     right="The smallest gap in dollars is the largest in logs, because it is the largest ratio.",
@@ -57,18 +61,21 @@ def distance_in_logs() -> Key:
     hints=[
         'Keep the rows with `gapminder["year"] == 1972`.',
         'Fit `"life_expectancy ~ log(gdp_per_person)"`, and take the second of its `.params`.',
+        "There are 142 countries, and the intercept is −4.28.",
     ],
     solution="""
+        # Keep the rows for 1972.
         earlier = gapminder[gapminder["year"] == 1972]
+        # Fit the same formula to them, and pick out the slope.
         earlier_model = h.fit("life_expectancy ~ log(gdp_per_person)", earlier)
-        slope_1972 = earlier_model.params["log(gdp_per_person)"]
+        slope_1972 = earlier_model.params["log(gdp_per_person)"]  # = 7.597
     """,
     right="A doubling of income went with much the same gain then as it did 35 years later.",
 )
 def slope_on_a_log() -> Key:
     key, gapminder = _life_on_log_income(1972), h.load("gapminder")
     other_rows = {
-        "That is the slope for 2007. Choose the rows afresh from `gapminder`.": (
+        "That is the slope for 2007. Choose the rows again from `gapminder`.": (
             _life_on_log_income(2007).value
         ),
         "That is fitted to all the years together. Keep one year's rows.": (
@@ -83,11 +90,16 @@ def slope_on_a_log() -> Key:
     hints=[
         "Multiplying income by five adds a fixed amount to its log. How much?",
         "Multiply that amount by `slope`.",
+        "The natural log of 5 is 1.609.",
     ],
     solution="""
-        years_gained = slope * np.log(5)
+        # Multiplying income by 5 adds log(5) to its log.
+        log_step = np.log(5)  # = 1.609
+        # Each unit of the log goes with `slope` more years.
+        years_gained = slope * log_step  # = 11.59
     """,
-    right="It is the same for any two countries whose incomes are in that ratio.",
+    right="The model gives the same for any two countries whose incomes are in that ratio. Within "
+    "one continent the gap is smaller.",
 )
 def five_times_the_income() -> Key:
     slope = _life_on_log_income(2007).value
@@ -111,7 +123,11 @@ def five_times_the_income() -> Key:
     ],
     solution="""
         def percent_change(slope, step):
-            factor = np.exp(slope * step)
+            # The change in log y.
+            log_change = slope * step
+            # Undo the log, to get the factor by which y is multiplied.
+            factor = np.exp(log_change)
+            # A factor of 1 is no change, and 0.75 is a fall of 25%.
             return 100 * (factor - 1)
     """,
     right="However large the step, this can never give a fall of more than 100%.",
@@ -126,7 +142,7 @@ def percent_change_function() -> Key:
         mistakes={
             **{slip: slipped(slip) for slip in percent_change_key(1, 1).mistakes},
             NOT_COMPOUNDED: lambda slope, step: 100 * np.expm1(slope) * step,
-            "Check the brackets: the 1 comes off the factor before you multiply by 100.": (
+            "Check the parentheses: the 1 comes off the factor before you multiply by 100.": (
                 lambda slope, step: 100 * np.exp(slope * step) - 1
             ),
             "That rounds the number e. `np.exp` keeps all of its digits.": (
@@ -144,12 +160,22 @@ def percent_change_function() -> Key:
     hints=[
         'The formula is `"log(mpg) ~ horsepower"`.',
         "Multiply the slope by the step, undo the log, and turn the factor into a percentage.",
+        "Over 60 horsepower, the log of `mpg` changes by −0.4400.",
     ],
     solution="""
-        power_slope = h.fit("log(mpg) ~ horsepower", cars).params["horsepower"]
-        economy_change = 100 * (np.exp(60 * power_slope) - 1)
+        # Fit the model, and look at its residuals.
+        power_model = h.fit("log(mpg) ~ horsepower", cars)
+        h.plot_residuals(power_model, "fitted")
+        plt.show()
+        # The change in log mpg over 60 horsepower.
+        log_change = 60 * power_model.params["horsepower"]  # = -0.44
+        # Undo the log, and turn the factor into a percentage.
+        power_factor = np.exp(log_change)  # = 0.644
+        economy_change = 100 * (power_factor - 1)  # = -35.6
     """,
-    right="The slope is tiny, but over so long a step the short cut would be well out.",
+    right="Treat it as a rough average, since these residuals still bend: the fall is steeper "
+    "among small engines than among large ones. The next section has a better model for "
+    "them.",
 )
 def sixty_horsepower() -> Key:
     cars = h.load("cars")
@@ -169,12 +195,19 @@ def sixty_horsepower() -> Key:
     hints=[
         "An elasticity links a percentage to a percentage. Which variables must be logged?",
         'It is the slope of `"log(mpg) ~ log(horsepower)"`.',
+        "With both variables in logs, the intercept is 6.96.",
     ],
     solution="""
+        # An elasticity is the slope when both variables are logged.
         power_model = h.fit("log(mpg) ~ log(horsepower)", cars)
-        power_elasticity = power_model.params["log(horsepower)"]
+        # The residuals have lost their U, so we can read the slope.
+        h.plot_residuals(power_model, "fitted")
+        plt.show()
+        power_elasticity = power_model.params["log(horsepower)"]  # = -0.8418
     """,
-    right="A car with 1% more power goes a little under 1% less far on a gallon.",
+    right="A car with 1% more power goes a little under 1% less far on a gallon. But powerful "
+    "cars are also heavy: among cars of the same weight and year, the elasticity is only "
+    "about −0.16. Lesson 7 shows how to make such a comparison.",
 )
 def elasticity_of_economy() -> Key:
     cars = h.load("cars")
@@ -186,10 +219,14 @@ def elasticity_of_economy() -> Key:
     hints=[
         "A rise of 40% multiplies the price by what number, c?",
         "Sales are multiplied by c to the power β. Turn that factor into a percentage change.",
+        "Sales are multiplied by 0.6037.",
     ],
     solution="""
-        sales_factor = 1.4**-1.5
-        sales_change = 100 * (sales_factor - 1)
+        # A rise of 40% multiplies the price by 1.4.
+        # That multiplies the sales by 1.4 to the power of the slope.
+        sales_factor = 1.4**-1.5  # = 0.6037
+        # Turn the factor into a percentage change.
+        sales_change = 100 * (sales_factor - 1)  # = -39.63
     """,
     right="The rule of β% for each 1% overstates the fall here, because 40% is no small change.",
 )
@@ -216,11 +253,12 @@ def a_rise_in_price() -> Key:
         "What did we have to do before we could compare the two models for the cars?",
     ],
     solution="""
-        # One total is in francs squared and the other in logs squared. To compare the
-        # models, undo the log of the fitted values and score both in francs.
+        # One total is in francs squared, and the other in logs squared. To compare
+        # the models, undo the log of the fitted values and score both in francs.
         answer = "b"
     """,
-    right="To settle it, undo the log of the fitted values and score both models in francs.",
+    right="Scored in francs, the model in logs has 0.84 against the line's 0.83, which is almost "
+    "a tie. Its residuals are the better reason to prefer it.",
 )
 def r_squared_across_scales() -> Key:
     return Choice(
@@ -236,11 +274,18 @@ def r_squared_across_scales() -> Key:
     hints=[
         'The formula is `"mpg ~ horsepower + I(horsepower**2)"`.',
         "Unpack the three `.params`, as for Kenya. They multiply 1, the horsepower and its square.",
+        "The three coefficients are about 56.9, −0.466 and 0.00123. Use them unrounded.",
     ],
     solution="""
+        # The square goes inside I(), with two stars.
         curve = h.fit("mpg ~ horsepower + I(horsepower**2)", cars)
-        a, b1, b2 = curve.params
-        fitted_economy = a + b1 * 130 + b2 * 130**2
+        # There are three coefficients.
+        curve_constant = curve.params["Intercept"]  # = 56.9
+        curve_linear = curve.params["horsepower"]  # = -0.4662
+        curve_square = curve.params.iloc[2]  # = 0.001231
+        # They multiply 1, the horsepower and its square.
+        from_power = curve_linear * 130 + curve_square * 130**2  # = -39.81
+        fitted_economy = curve_constant + from_power  # = 17.09
     """,
     right="That is lower than the straight line says, since the curve sags in the middle.",
 )
@@ -276,7 +321,8 @@ def a_squared_term() -> Key:
         "Which transform changes the vertical scatter, and which panel needs that?",
     ],
     solution="""
-        # Steady multiplying makes y rise ever faster, and errors in percentages make a fan.
+        # Multiplying y by the same factor at each step makes it rise ever faster,
+        # and errors that work in percentages make a fan. Panel c has both.
         answer = "c"
     """,
     right="Panel a calls for the log of x, and panel b for a squared term.",
@@ -307,4 +353,58 @@ def find_the_error() -> Key:
         b="That line is sound: a doubling adds log 2 to log x, and the slope multiplies that.",
         c="That line is sound: adding β to log y multiplies y by the exponential of β.",
         d="That line is sound: only positive numbers have logs.",
+    )
+
+
+@exercise(
+    "5.12",
+    hints=[
+        "What is usual for a given body mass? You need a model, and one whose residuals look "
+        "sound.",
+        "The masses run from grams to tonnes, and the biologist's standard is a ratio. Which "
+        "scale suits both facts?",
+        "With both masses in logs, a residual is the log of the ratio of a brain to the usual "
+        "one. The largest, for humans, is 1.90.",
+    ],
+    solution="""
+        # Label the rows by name, so that the residuals carry the names too.
+        mammals = h.load("mammals").set_index("name")
+        # With both masses in logs, the points follow a line with an even spread.
+        brains = h.fit("log(brain_kg) ~ log(body_kg)", mammals)
+        plot_with_residuals(brains, "Body (kg)", "Log of brain mass").set(xscale="log")
+        plt.show()
+        # Undoing the log of a residual gives the brain as a multiple of the usual.
+        print(np.exp(brains.resid).nlargest(3))
+        runner_up = "Macaque"
+    """,
+    right="In this table the macaque's brain is about 5 times what is usual for its size, and "
+    "ours is nearly 7 times. Only the model with both masses in logs fits shrews and "
+    "elephants alike. Its elasticity is 0.77, which is below 1, so a simple ratio of brain "
+    "to body would favour the smallest animals.",
+)
+def large_brains() -> Key:
+    mammals = h.load("mammals").set_index("name")
+    body, brain = mammals["body_kg"], mammals["brain_kg"]
+
+    def leader(scores: Vector | pd.Series) -> str:
+        return str(pd.Series(scores, index=mammals.index).drop("Human").idxmax())
+
+    by_ratio = (brain / body).nlargest(2).index
+    return Names(
+        leader(line_residuals(np.log(body), np.log(brain))),
+        {
+            "Humans come first. The question asks for the next.": "Human",
+            "That is the furthest above a line fitted to the raw masses, which the two elephants "
+            "decide between them. Look at that model's residuals.": (
+                leader(line_residuals(body, brain))
+            ),
+            "That is the largest brain of all, in the largest body.": leader(brain),
+            "That has the highest ratio of brain to body. Do brains grow in proportion to "
+            "bodies?": by_ratio[0],
+            "That comes second by the ratio of brain to body, which does not put humans first. "
+            "Do brains grow in proportion to bodies?": by_ratio[1],
+            "That comes from logging the brain alone. Look at that model's residuals.": (
+                leader(line_residuals(body, np.log(brain)))
+            ),
+        },
     )

@@ -347,7 +347,7 @@ def find_the_error() -> Key:
     return Choice(
         "d",
         a="That line is sound: the centre is the fitted line at x*.",
-        b="That line is sound: each tail gets half of the misses, and the fit costs two degrees "
+        b="That line is sound: each tail gets half of the 5%, and the fit costs two degrees "
         "of freedom.",
         c="That line is sound: one term for the new error, one for a shift of the line and one for "
         "a tilt.",

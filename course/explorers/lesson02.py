@@ -102,19 +102,19 @@ def sampling_lines(figure: Figure) -> Scene:
         quantile = (1 + level / 100) / 2
         multiplier = special.ndtri(quantile) if normal else special.stdtrit(n - 2, quantile)
         slopes = BETA + sigma * tilts
-        reach = multiplier * sigma * np.sqrt(ss_res / (n - 2) / s_xx)
-        caught = np.abs(slopes - BETA) <= reach
+        margin = multiplier * sigma * np.sqrt(ss_res / (n - 2) / s_xx)
+        caught = np.abs(slopes - BETA) <= margin
 
         slope, hit = slopes[:drawn], caught[:drawn]
         middle = ALPHA + BETA * ends.mean() + sigma * means[:drawn]
         lines.set_segments(segments(ends[0], middle - 6 * slope, ends[1], middle + 6 * slope))
-        intervals = segments(slope - reach[:drawn], rows, slope + reach[:drawn], rows)
+        intervals = segments(slope - margin[:drawn], rows, slope + margin[:drawn], rows)
         hits.set_segments(intervals[hit])
         misses.set_segments(intervals[~hit])
         dots.set_data(slope, rows)
         return (
             f"{hit.sum()} of these {drawn} intervals contain the true slope, and so do "
-            f"{caught.mean():.1%} of {SAMPLES:,}. Their average width is {2 * reach.mean():.2f}."
+            f"{caught.mean():.1%} of {SAMPLES:,}. Their average width is {2 * margin.mean():.2f}."
         )
 
     return Scene(

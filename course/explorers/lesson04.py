@@ -142,7 +142,7 @@ def lineup(figure: Figure) -> Scene:
             cloud.set_color(h.GUIDE if reveal and panel != real else h.RESIDUAL)
         if reveal:
             return f"The real residuals are in panel {real + 1}."
-        return "One panel is real, and seven are simulated. Choose one, then tick Reveal."
+        return "One panel is real, and seven are simulated. Choose one, then select Reveal."
 
     return Scene(
         "Eight plots of residuals against fitted values. One is real, and seven are simulated "
@@ -150,7 +150,7 @@ def lineup(figure: Figure) -> Scene:
         {
             "data": choice("Data", list(tables)),
             "n": slider("Number of rows", 15, 120, 80, 5),
-            "deal": slider("Deal", 1, 30, 1),
+            "deal": slider("Line-up", 1, 30, 1),
             "reveal": checkbox("Reveal"),
         },
         clouds,
