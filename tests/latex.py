@@ -72,6 +72,8 @@ class Reader:
         value = self.atom()
         if self.take(r"^\top"):
             return value.T
+        if isinstance(value, Matrix) and self.take("^{-1}"):
+            return np.linalg.inv(value)
         if not self.take("^"):
             return value
         # Without braces, an exponent is one digit.

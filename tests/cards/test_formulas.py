@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 from latex import RELATION, Matrix, Reader, holds, squeeze, statements
 from scipy import stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
+from statsmodels.stats.stattools import durbin_watson
 
 import helpers as h
 from course.cards.deck import load_deck
@@ -157,6 +158,32 @@ def interaction(symbols):
     )
 
 
+def dependent_rows():
+    residuals = smf.ols("y ~ a", NINE).fit().resid.to_numpy()
+    correlations = np.where(np.eye(5), 1, 0.3)
+    return {
+        "m": 5,
+        r"\rho": 0.3,
+        # The variance of the total of a cluster, over that of five independent rows.
+        r"\text{design effect}": correlations.sum() / 5,
+        # Repeating the first residual gives it a step of zero.
+        "e_t": residuals,
+        "e_{t-1}": np.r_[residuals[0], residuals[:-1]],
+        "DW": durbin_watson(residuals),
+    }
+
+
+def matrices():
+    model, weights = smf.ols("y ~ a + b + c", NINE).fit(), np.array([0, 1, -1, 2.0])
+    basis = np.linalg.qr(model.model.exog).Q
+    return {
+        "H": (basis @ basis.T).view(Matrix),
+        "V": model.cov_params().to_numpy().view(Matrix),
+        "c": weights.view(Matrix),
+        r"SE(c^\top \hat\beta)": model.t_test(weights).sd.item(),
+    }
+
+
 def null_draws(table, columns):
     """t for the last slope and F for the last few, in samples where those slopes are 0."""
     errors = rng.normal(0, SIGMA, (len(table), 300_000))
@@ -172,6 +199,8 @@ def null_draws(table, columns):
 
 ONE, SEVERAL = one_predictor(), several_predictors()
 BY_LESSON = {5: logs(), 11: interaction(SEVERAL)}
+ROBUST = {r"SE_\text{HC3}": smf.ols("y ~ x", SIX).fit().HC3_se["x"]}
+BY_LESSON |= {15: ONE | ROBUST, 16: SEVERAL | dependent_rows(), 21: SEVERAL | matrices()}
 DRAWS = null_draws(SIX[["x"]], 1), null_draws(NINE[["a", "b", "c"]], 2)
 # What does not depend on the model is whatever it comes to when there are no slopes.
 FLAT = smf.ols("y ~ 1", NINE).fit()
