@@ -1,17 +1,46 @@
+import errno
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import nbformat
 import pytest
 from homework.fabricate import submission
 from marking.school import CODE, School, answer_cell, cleared, course, work
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_output
 
 from course.homework import confine
-from course.questions.plans import stock_plan
+from course.marking.page.desk import Desk
+from course.marking.store import open_store
+from course.questions.plans import read_plan, stock_plan
 
+PLAN = r"""
+number = 12
+title = "Our own data"
+due = 2030-02-15
+
+[data]
+file = "d.csv"
+rows = 20
+x = "x"
+y = "y"
+
+[[question]]
+use = "data/slope"
+points = 1.5
+
+[[question]]
+title = "Its meaning"
+lesson = 1
+form = "text"
+points = 5
+prompt = 'What does $\hat\beta$ mean here?'
+"""
 QUESTIONS = """
+import numpy as np
 from course.answers import Number
 from course.homework.tasks import Task
 
@@ -107,3 +136,60 @@ def test_rerun_recovers_answers_reports_differences_and_survives_a_crash(tmp_pat
     for decision, mark in [("--accept", "2"), ("--accept-rerun", "0")]:
         school.run("settle", number, decision)
         assert school.grades()["forged"]["q3"] == mark
+
+
+def test_a_plan_is_printed_and_copied_with_its_data(tmp_path):
+    assert "penguins/slope" in course("plan", "--list")
+    assert "no homework 70" in course("plan", 70, status=1)
+    (home := tmp_path / "home").mkdir()
+    (home / "d.csv").write_text("x,y\n" + "".join(f"{n},{n + n * n % 7}\n" for n in range(60)))
+    (home / "plan.toml").write_text(PLAN)
+    school = School(tmp_path, ["a1"], "--plan", home / "plan.toml")
+    notebook = submission(read_plan(home / "plan.toml"), CODE, "a1", {"q2": "It rises."})
+    shutil.rmtree(home)
+    school.mark({"a1.ipynb": notebook})
+    school.by_hand("a1", q2=4)
+    assert [school.grades()["a1"][c] for c in ("q1", "score", "out_of")] == ["1.5", "5.5", "6.5"]
+    assert "Due 15 February 2030, 23:59." in school.page("report.html").text
+    assert school.page("feedback/a1.html").select_one("#q2 math mi").text == "β"
+
+
+def test_questions_that_read_a_file_still_work_when_the_folder_has_moved(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.chdir(home)
+    Path("extra.txt").write_text("1")
+    Path("mine.py").write_text(QUESTIONS.replace("mean()", "mean() + np.loadtxt('extra.txt')"))
+    school = School(tmp_path, ["a1"], "--questions", "mine.py")
+    school.put({"a1.ipynb": submission(stock_plan(1, Path("mine.py")), CODE, "a1")})
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree(home)
+    school.folder = school.folder.rename(tmp_path / "moved")
+    school.mark({})
+    assert school.grades()["a1"]["q11"] == "2"
+
+
+def test_a_read_only_folder_gets_a_message(tmp_path, monkeypatch):
+    def refuse(**_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    school = School(tmp_path, ["a1"])
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)  # permissions do not stop root
+    assert "cannot be written to (Read-only" in school.run("export", tmp_path / "g.csv", status=1)
+
+
+@pytest.mark.slow
+def test_marking_needs_no_nbgrader(tmp_path):
+    school = School(tmp_path, ["a1"])
+    school.put({"a1.ipynb": work("a1")})
+    script = "import sys; sys.modules['nbgrader'] = None; import course.__main__"
+    command = [sys.executable, "-c", script, "homework", "mark", school.folder, school.inbox]
+    assert "1 needs_marking" in subprocess.check_output(command, text=True)
+
+
+def test_the_picture_shown_before_plt_gca_reaches_the_marker(tmp_path):
+    school, notebook = School(tmp_path, ["a1"]), work("a1", q9="No axes.")
+    drawn = answer_cell(work("a1"), "q9").outputs[-1].data["image/png"]
+    answer_cell(notebook, "q9").outputs.insert(0, new_output("display_data", {"image/png": drawn}))
+    school.mark({"a1.ipynb": notebook})
+    with open_store(school.store) as store:
+        assert Desk(store, "me").answer("q9", "", "stay", names=False)["plot"] == drawn

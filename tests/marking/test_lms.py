@@ -165,3 +165,66 @@ def test_a_grade_that_is_replaced_is_named(tmp_path):
     school.run("settle", 1, 2, "--score", 12.5)
     said = school.run("export", tmp_path / "upload.csv", "--canvas", school.roster)
     assert "before you import: 1 (9.00, now 12.5)." in said
+
+
+WORKSHEET = (
+    "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Grade can be changed\n"
+    'Participant 1,One,a1,Submitted for grading - 2 days 3 hours late - Graded,{},"20,000",Yes\n'
+    'Participant 2,Two,a2,Submitted for grading,,"20,000",No\n'
+    'Participant 3,Three,a3,Draft (not submitted),{},"20,000",Yes\n'
+    'Participant 4,Four,a4,No submission - Assignment is overdue by: 3 days,,"20,000",Yes\n'
+)
+
+
+@pytest.fixture
+def scored(tmp_path):
+    """Three students with half marks, and one with no file."""
+    school = School(tmp_path, ["a1", "a2", "a3", "a4"])
+    school.mark({f"a{number}.pdf": b"%PDF" for number in (1, 2, 3)})
+    school.run("settle", 1, 2, 3, "--score", 11)
+    return school
+
+
+def test_moodles_locked_rows_drafts_decimals_and_lateness(scored):
+    scored.run("adjust", "a3", 12, "--reason", "A large bonus")
+    filled, printed = export(scored, "--moodle", WORKSHEET.format("", ""))
+    assert filled == WORKSHEET.format("10", "20")
+    for words in ["Filled in 2 of 4", "locked theirs: a2.", "as a draft: a3.", "no more: a3."]:
+        assert words in printed
+    assert [row["late"] for row in scored.grades().values()] == ["2 days 3 hours late", "", "", ""]
+    assert "2 days 3 hours late" in scored.page("report.html").select_one("#late").text
+
+    extended = WORKSHEET.format("", "").replace(" - 2 days 3 hours late", "")
+    (scored.root / "later.csv").write_text(extended)
+    scored.run("roster", scored.root / "later.csv")
+    assert scored.grades()["a1"]["late"] == ""
+
+
+def test_a_german_worksheet_tells_of_locks_and_lateness(scored):
+    text = (
+        "ID,Name,Matrikel,E-Mail,Status,Bewertung,Bestwertung,Bewertung kann geändert werden\n"
+        'Teilnehmer/in1,One,a1,1@example.org,Zur Bewertung abgegeben - 1 Tag zu spät,,"22,00",Nein\n'
+    )
+    (scored.root / "german.csv").write_text(text, encoding="utf-8")
+    scored.run("roster", scored.root / "german.csv", "--id-column", "Matrikel")
+    filled, printed = export(scored, "--moodle", text, "--column", "Bewertung")
+    assert filled == text and "locked theirs: a1." in printed
+    assert scored.grades()["a1"]["late"] == "1 Tag zu spät"
+
+
+def test_canvass_not_applicable_gets_no_grade(scored):
+    head = 'Student,ID,SIS User ID,Section,HW1 (5)\nPoints Possible,,,,"1,000.00"\n'
+    filled, printed = export(scored, "--canvas", head + "One,1,a1,A,N/A\nTwo,2,a2,A,\n")
+    assert filled == head + "Two,2,a2,A,500\n" and "not yet posted): a1." in printed
+
+
+def test_a_penalty_on_late_work_brings_a_word_about_canvass_own(tmp_path):
+    school = School(tmp_path, "Student,ID,Section,HW1 (5)\nOne,101,A,\nTwo,102,A,\n")
+    link = b'<meta http-equiv="Refresh" content="0; url=https://example.org">'
+    school.mark_zip({"one_LATE_101_link.html": link, "two_102_text.html": b"<p>Sorry.</p>"})
+    assert [case["student_id"] for case in school.cases().values()] == ["101", "102"]
+    assert "link or typed text" in school.cases()["one_LATE_101_link.html"]["reason"]
+    school.run("settle", 1, "--score", 20)
+    school.run("adjust", "101", -2, "--reason", "Late")
+    said = school.run("export", tmp_path / "upload.csv", "--canvas", school.roster)
+    assert "it will deduct as well: 101." in said

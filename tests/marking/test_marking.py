@@ -300,3 +300,13 @@ def test_submissions_that_cannot_be_taken_are_refused(tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(intake, limit, value)
             assert "over the limit" in school.run("mark", school.inbox, status=1)
+
+
+def test_zips_inside_a_zip_cannot_swell(tmp_path):
+    school, filler = School(tmp_path, ["a1"]), b" " * 19_000_000
+    one, two = (zipped({f"{n}.ipynb": filler for n in range(count)}) for count in (1, 2))
+    school.mark_zip({"a1.zip": two})
+    assert "unpacked, it is larger than the limit" in school.cases()["a1.zip"]["reason"]
+    (tmp_path / "many.zip").write_bytes(zipped({f"a{n}.zip": one for n in range(20)}))
+    assert "200 times" in school.run("mark", tmp_path / "many.zip", status=1)
+    assert not (school.folder / "received").exists()

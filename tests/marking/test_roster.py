@@ -185,3 +185,36 @@ def test_whose_file_is_whose(name, typed, owner):
 def test_a_number_in_a_name_is_canvass_own_only_in_a_zip(source, owner):
     file = File(1, "someone_7_900_homework1.ipynb", source, 1, 0, "", typed_ids=["s1"])
     assert claim(file, CLASS).student.id == owner
+
+
+@pytest.mark.parametrize(
+    "row", ["Student Test,999,,ab12,A", f'"Estudiante, Prueba",999,,{"0123abcd" * 5},A']
+)
+def test_canvass_test_student_under_any_name(read, row):
+    assert [student.id for student in read(f"{CANVAS}{row}\n")] == ["007", "two"]
+
+
+@pytest.mark.parametrize("address", ["n/a", "-", "family@example.org"])
+@pytest.mark.parametrize("names", [("One", "Two"), ("", "")])
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_late_joiner_who_shares_an_address_is_somebody_else(read, address, names, whole):
+    head, (one, two) = "student_id,name,email\n", (f"a{n},{names[n]},{address}\n" for n in (0, 1))
+    joined = Roster(read(head + one)).joined_by(read(head + one * whole + two))
+    assert [(student.id, student.name) for student in joined.students] == [
+        ("a0", names[0]),
+        ("a1", names[1]),
+    ]
+    assert joined.find("a1") is joined.students[1]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        MOODLE,
+        'Student,ID,SIS User ID,SIS Login ID,Section\n"One, Student",1,S-9,one@example.org,A\n',
+        "student_id,name\nA1,A New Name\n",
+    ],
+)
+def test_the_same_student_in_another_export_is_not_added_twice(read, later):
+    first = Roster(read("student_id,name,email\na1,Student One,one@example.org\n"))
+    assert [student.id for student in first.joined_by(read(later)).students] == ["a1"]

@@ -72,7 +72,9 @@ def _reply(desk: Desk, name: str, request: Json) -> Json:
         return desk.overview()
     if name == "save":
         return desk.save(request)
-    return desk.answer(**request) if name == "answer" else desk.notebook(**request)
+    if name == "notebook":
+        return desk.notebook(request["handle"], request["names"])
+    return desk.answer(request["question"], request["handle"], request["move"], request["names"])
 
 
 def serve(desk: Desk, folder: Path, port: int | None, browser: bool) -> None:
