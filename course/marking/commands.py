@@ -345,7 +345,7 @@ def _summarise(room: "Classroom", tally: "Tally", cases: bool = False) -> None:
     if late := sum(bool(grade.late) for grade in tally.special):
         print(f"Late: {late}. The report names them.")
     if tally.regraded:
-        print(f"Changed since they went out: {', '.join(who for who, *_ in tally.regraded)}.")
+        print(f"Changed since they went out: {', '.join(tally.regraded)}.")
     for case in tally.cases[: MOST_CASES_SHOWN * cases]:
         text = f"{case.file.label}{case.student_id and ', '}{case.student_id}: {case.reason}"
         print("  " + "".join(c if c.isprintable() else " " for c in text))

@@ -80,7 +80,7 @@ def export_to_lms(
     upload = sheet.filled(list(grades(room)), title)
     write(out, upload.content)
     sheet.note_lateness()
-    note_sent(room, [(grade, None) for grade in upload.grades])
+    note_sent(room, "grade", [(grade, "") for grade in upload.grades])
     return upload.notes
 
 

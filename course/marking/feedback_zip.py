@@ -46,7 +46,7 @@ def write_zip(room: Classroom, path: Path, lms: str | None, only_changed: bool) 
                 sent.append((grade, digest))
         if not sent:
             raise ValueError("Nobody's feedback has changed since it went out.")
-    note_sent(room, sent)
+    note_sent(room, "feedback", sent)
 
     notes = [f"Wrote {path}, with feedback for {len(sent)} of {len(everyone)} students."]
     notes += _about("Not fully marked, as their feedback says", [g for g, _ in sent if g.waiting])

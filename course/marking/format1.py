@@ -84,7 +84,8 @@ def _read_gradebook(folder: Path) -> dict[str, list[sqlite3.Row]]:
 
 def _keep_original(folder: Path) -> None:
     copy = folder / ORIGINAL
-    ours = {ORIGINAL, STORE, "plan", ".lock"}  # an interrupted upgrade may have left these
+    # An interrupted upgrade may have left some of these.
+    ours = {ORIGINAL, STORE, "plan", ".lock", ".lock-journal"}
     shutil.copytree(
         folder, copy, ignore=lambda at, _: ours if Path(at) == folder else (), dirs_exist_ok=True
     )
@@ -100,13 +101,14 @@ def _hand_marks(folder: Path, student: Student, rows: list[sqlite3.Row]) -> Iter
     for row in rows:
         by_hand = row["manual_score"] is not None
         given = _score(row) if by_hand or row["extra_credit"] else None
-        if given is None and not row["manual_comment"]:
+        comment = "\n".join((row["manual_comment"] or "").strip().splitlines())
+        if given is None and not comment:
             continue
         # A mark that was waiting to be confirmed belongs to an answer that has been replaced.
         is_stale = by_hand and row["needs_manual_grade"]
         answer = "earlier" if is_stale else seen.get(row["question"], "earlier")
         about = student.id, row["question"], answer
-        yield replace(new_mark(about, given, row["manual_comment"] or "", MARKER), given_at="")
+        yield replace(new_mark(about, given, comment, MARKER), given_at="")
 
 
 def _score(row: sqlite3.Row) -> float | None:

@@ -10,6 +10,7 @@ from .hand_marks import QuestionMark, question_marks
 from .roster import Student
 
 Status = Literal["marked", "needs_marking", "needs_review", "missing"]
+Way = Literal["grade", "feedback"]
 
 
 @dataclass
@@ -110,23 +111,23 @@ def grades(room: Classroom) -> Iterator[Grade]:
         yield Grade(room, student, file, result, by_question, dict(store.rows(query, student.id)))
 
 
-def note_sent(room: Classroom, sent: Iterable[tuple[Grade, str | None]]) -> None:
-    """Record that these grades have gone out, each with a digest of its feedback if that has."""
-    earlier = feedback_sent(room)
+def note_sent(room: Classroom, way: Way, sent: Iterable[tuple[Grade, str]]) -> None:
+    """Record that these have gone out, each with a digest of its feedback if it was that."""
     with room.store.transaction():
-        for grade, feedback in sent:
+        for grade, digest in sent:
             assert grade.file
             grade.file.returned = True
-            student = grade.student.id
-            room.store.put("sent", [(student, grade.score, feedback or earlier.get(student))])
+            room.store.put("sent", [(grade.student.id, way, grade.score, digest)])
         room.save()
 
 
 def feedback_sent(room: Classroom) -> dict[str, str]:
     """A digest of the feedback that each student was last sent."""
-    return dict(room.store.rows("SELECT student, feedback FROM sent WHERE feedback NOT NULL"))
+    return dict(room.store.rows("SELECT student, digest FROM sent WHERE way = 'feedback'"))
 
 
-def scores_sent(room: Classroom) -> dict[str, float]:
-    """The score that each student was last sent."""
-    return dict(room.store.rows("SELECT student, score FROM sent WHERE score NOT NULL"))
+def out_of_date(grade: Grade) -> list[tuple[Way, float]]:
+    """Each way in which the student was last sent another score, and that score."""
+    query = "SELECT way, score FROM sent WHERE student = ? AND score NOT NULL ORDER BY way DESC"
+    sent = grade.room.store.rows(query, grade.student.id)
+    return [(way, score) for way, score in sent if score != grade.score]

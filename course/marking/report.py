@@ -11,7 +11,7 @@ from .classroom import Classroom
 from .csv_files import csv_bytes
 from .disk import refresh
 from .feedback import write_feedback
-from .grades import Grade, grades, scores_sent
+from .grades import Grade, grades, out_of_date
 from .lesson_copies import linked_lesson
 from .likeness import groups_alike
 from .progress import progress
@@ -35,10 +35,10 @@ class Tally:
     missing: list[str] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     special: list[Grade] = field(default_factory=list)  # late or adjusted
-    regraded: list[tuple[str, float, float | None]] = field(default_factory=list)
+    regraded: dict[str, tuple[float | None, list]] = field(default_factory=dict)  # now, and sent
     like_worked: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def add(self, grade: Grade, sent: float | None) -> None:
+    def add(self, grade: Grade) -> None:
         student = grade.student.id
         self.statuses[grade.status] += 1
         self.waiting.update(grade.waiting)
@@ -47,8 +47,8 @@ class Tally:
             self.missing.append(student)
         if grade.late or grade.adjustments:
             self.special.append(grade)
-        if sent is not None and sent != grade.score:
-            self.regraded.append((student, sent, grade.score))
+        if sent := out_of_date(grade):
+            self.regraded[student] = grade.score, sent
         for part in grade.result.like_worked:
             self.like_worked[part].append(student)
         self._add_marks(grade)
@@ -73,10 +73,10 @@ class Tally:
 def publish(room: Classroom) -> Tally:
     """Bring the marks, the feedback pages, review.csv and report.html up to date."""
     catch_up(room)
-    tally, sent = Tally(cases=list(ownerless(room))), scores_sent(room)
+    tally = Tally(cases=list(ownerless(room)))
     for grade in progress(grades(room), "Writing feedback", "student", len(room.roster.students)):
         write_feedback(grade)
-        tally.add(grade, sent.get(grade.student.id))
+        tally.add(grade)
     tally.cases.sort(key=lambda case: ["file", "question", "note"].index(case.kind))
     header = ["kind", "file", "student_id", "file_name", "reason", "to_settle"]
     rows = [

@@ -26,7 +26,7 @@ CREATE TABLE hand_marks (
 );
 CREATE INDEX hand_marks_by_student ON hand_marks (student, question);
 CREATE TABLE adjustments (student TEXT, reason TEXT, points REAL, PRIMARY KEY (student, reason));
-CREATE TABLE sent (student TEXT PRIMARY KEY, score REAL, feedback TEXT);
+CREATE TABLE sent (student TEXT, way TEXT, score REAL, digest TEXT, PRIMARY KEY (student, way));
 
 -- What marking worked out, and could work out again.
 CREATE TABLE results (student TEXT PRIMARY KEY, basis TEXT, record JSON_TEXT);

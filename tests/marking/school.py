@@ -96,7 +96,7 @@ class School:
     def __init__(self, root, roster, *options, homework=1):
         self.root, self.folder, self.inbox = root, root / "class", root / "inbox"
         self.roster, self.store = root / "roster.csv", self.folder / "marks.db"
-        root.mkdir(exist_ok=True)
+        root.mkdir(parents=True, exist_ok=True)
         text = roster if isinstance(roster, str) else "\n".join(["student_id", *roster])
         self.roster.write_bytes(text.encode())
         options = ["--roster", self.roster, "--class-code", CODE, *options]

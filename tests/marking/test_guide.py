@@ -102,7 +102,7 @@ def test_from_a_plan_to_exported_grades(page, tmp_path, monkeypatch):
         marker.open(server.address)
         marker.press("0", "Enter", "]")
         for _ in range(3):
-            assert "A full answer" not in marker.read("work")
+            assert "A full answer for this student" in marker.read("guide")
             if marker.read("value") == WORDS:
                 marker.press("1", "c")
                 marker.type(COMMENT)
@@ -111,9 +111,8 @@ def test_from_a_plan_to_exported_grades(page, tmp_path, monkeypatch):
             else:
                 marker.press("1", "2", "3", "Enter")
 
-        assert "instructor gave 0 and assistant gave 2" in course(*step("merge")).replace(
-            "assistant gave 2 and instructor gave 0", "instructor gave 0 and assistant gave 2"
-        )
+        said = course(*step("merge"))
+        assert "instructor gave 0" in said and "assistant gave 2" in said
         marker.press("[")
         assert marker.read("state") == "Marks clash: give one"
         marker.photograph("clash")
@@ -139,7 +138,7 @@ def test_from_a_plan_to_exported_grades(page, tmp_path, monkeypatch):
     page.goto(Path("hw1/report.html").resolve().as_uri())
     marker.photograph("report")
     expect(page.locator("#late")).to_contain_text("-2 (One day late)")
-    course(*step("export"))
+    assert "Changed since" in course(*step("export"))  # the feedback still says 19
     assert Path("upload.csv").read_text() == UPLOAD.format(15 + 2 + 4)
     course("export", "hw1", "grades.csv")
     assert [row["late"] for row in read_csv(Path("grades.csv"))] == ["", "", "late", ""]
@@ -151,7 +150,7 @@ def test_from_a_plan_to_exported_grades(page, tmp_path, monkeypatch):
     assert not marker.troubles
 
     # Canvas hands the notebook to the student, who opens it beside their lessons.
-    course(*commands("marking.md")[-1])
+    assert "Changed since" not in course(*commands("marking.md")[-1])
     with zipfile.ZipFile("regrades.zip") as archive:
         assert archive.namelist() == ["onestudent_101_990_feedback.ipynb"]
         nbformat.validate(nbformat.read(archive.extract(archive.namelist()[0], "mine"), 4))

@@ -203,7 +203,7 @@ def test_moodles_locked_rows_drafts_decimals_and_lateness(scored):
 def test_a_german_worksheet_tells_of_locks_and_lateness(scored):
     text = (
         "ID,Name,Matrikel,E-Mail,Status,Bewertung,Bestwertung,Bewertung kann geändert werden\n"
-        'Teilnehmer/in1,One,a1,1@example.org,Zur Bewertung abgegeben - 1 Tag zu spät,,"22,00",Nein\n'
+        'Teilnehmer/in1,One,a1,1@x.org,Zur Bewertung abgegeben - 1 Tag zu spät,,"22,00",Nein\n'
     )
     (scored.root / "german.csv").write_text(text, encoding="utf-8")
     scored.run("roster", scored.root / "german.csv", "--id-column", "Matrikel")

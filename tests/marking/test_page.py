@@ -113,7 +113,7 @@ def test_the_mouse_does_it_too(marker, school):
 def test_a_second_marker_is_never_overwritten_unseen(marker, school):
     give(school.store, whose(marker), "q10", 3, marker="the other")
     marker.press("1", "Enter")
-    assert "Not saved. the other has just given 3" in marker.read("trouble")
+    assert "Not saved, as the other has just given 3" in marker.read("trouble")
     assert given(school.store) == [(3, "", "the other")]
     marker.photograph("second_marker")
     student = whose(marker)

@@ -48,7 +48,8 @@ def test_an_older_download_marked_after_a_newer(school, name, notebooks):
     assert points(school) == "" and "seems to be older" in the_case(school)["reason"]
 
 
-def test_downloading_again_asks_nothing_about_a_file_that_came_by_email(school):
+def test_downloading_again_asks_nothing_about_a_file_that_came_by_email(tmp_path):
+    school = School(tmp_path, "student_id,name\na1,Student One\n")
     school.mark_zip({MOODLE.format("hw"): HALF}, "first.zip")
     school.mark({"a1.ipynb": FULL})
     assert "New files: 0" in school.mark_zip({MOODLE.format("hw"): HALF}, "second.zip", day=2)
@@ -81,7 +82,7 @@ def test_an_acceptance_stays_when_the_notebook_is_run_again(school):
     assert points(school) == "14" and not school.cases()
 
 
-@pytest.mark.parametrize("way", ["feedback", "export"])
+@pytest.mark.parametrize("way", ["feedback", "grade"])
 def test_once_it_has_gone_out_a_resubmission_waits(tmp_path, way):
     school = School(tmp_path, CANVAS)
     school.mark_zip({"one_101_900_hw.ipynb": HALF})
@@ -99,11 +100,8 @@ def test_once_it_has_gone_out_a_resubmission_waits(tmp_path, way):
     assert "a later file" in school.page("feedback/a1.html").text
     assert "Changed since they went out: a1." in school.run("settle", 3, "--accept")
     assert (school.grades()["a1"]["score"], school.grades()["a1"]["late"]) == ("22", "late")
-    assert school.page("report.html").select_one("#regraded").text.split()[-3:] == [
-        "a1",
-        "14",
-        "22",
-    ]
+    changed = school.page("report.html").select("#regraded td")
+    assert [cell.text for cell in changed] == ["a1", f"the {way}, which said 14", "22"]
 
     school.mark_zip({"one_LATE_101_903_hw.ipynb": work("a1", q1=1e9)})
     assert the_case(school)["file"] == "4"

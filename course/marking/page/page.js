@@ -168,7 +168,7 @@ function showClash(standing) {
   drawState();
   const { marker, points } = standing.history.find((one) => !one.state);
   throw new Error(
-    `Not saved. ${marker} has just given ${points ?? "a comment"} here. ` +
+    `Not saved, as ${marker} has just given ${points ?? "a comment"} here. ` +
       "Save again to replace that, or keep it with x.",
   );
 }
