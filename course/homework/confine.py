@@ -1,38 +1,78 @@
-"""Two walls around students' code, on Linux.
+"""A bubblewrap sandbox, which shuts a notebook off from the machine and from every other."""
 
-Bubblewrap shuts a worker off from the machine. Inside it, each notebook gets namespaces of its
-own, which shut it off from the worker and from the notebooks before and after it.
-"""
-
-import ctypes
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SCRATCH = "/scratch"
+WRITABLE = (SCRATCH, "/dev/shm")
 SCRATCH_MEGABYTES = 64
+FONT_CACHE = f"{SCRATCH}/.cache/matplotlib"
 USER = "1000"
 SYSTEM = "/usr /bin /lib /lib64 /etc/alternatives /etc/fonts /etc/ld.so.cache /etc/localtime"
-DATA_SETS = "abalone ames anscombe cars concrete diamonds engel galton gapminder penguins"
+APPARMOR = (
+    "Ubuntu 23.10 and later forbid bubblewrap its user namespace by an AppArmor rule, "
+    "kernel.apparmor_restrict_unprivileged_userns. There, ask an administrator for an AppArmor "
+    "profile that allows `userns` to bwrap"
+)
 
-# From <linux/sched.h>, <linux/prctl.h> and <linux/capability.h>.
-NEW_MOUNTS, NEW_IPC, NEW_USERS, NEW_PIDS, NEW_NETWORK = (1 << bit for bit in (17, 27, 28, 29, 30))
-SET_DUMPABLE = 4
-CAPABILITY_VERSION = 0x20080522
 
-
-def sandbox(environment: dict[str, str], hidden: Iterable[Path] = ()) -> list[str]:
+@contextmanager
+def sandbox(environment: Mapping[str, str], hidden: Iterable[Path] = ()) -> Iterator[list[str]]:
     """The start of a command that sees only Python, the system's programs and the course."""
+    walls = _walls(environment, hidden)
+    # Matplotlib would list the fonts afresh in every sandbox. It does so once, before any notebook.
+    with tempfile.TemporaryDirectory() as fonts:
+        listing = [sys.executable, "-c", "import matplotlib.font_manager"]
+        subprocess.run([*walls, "--bind", fonts, FONT_CACHE, *listing], capture_output=True)
+        for path in Path(fonts).glob("*.json"):
+            walls += ["--ro-bind", str(path), f"{FONT_CACHE}/{path.name}"]
+        yield walls
+
+
+def why_unavailable() -> str | None:
+    """What stops confinement on this machine, found by trying it."""
+    if sys.platform != "linux":
+        return "it needs Linux"
+    if not shutil.which("bwrap"):
+        return "bubblewrap (bwrap) is not installed"
+    command = [*_walls({}, ()), sys.executable, "-c", ""]
+    trial = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if not trial.returncode:
+        return None
+    said = "".join(trial.stderr.strip().splitlines()[-1:]) or "no reason given"
+    if "Unknown option" in said:
+        return f"it needs bubblewrap 0.7 or later ({said})"
+    return f"bubblewrap failed ({said}). {APPARMOR}"
+
+
+def scratch_files(pid: int) -> int:
+    """How many files the sandbox that holds this process has made. Empty ones take memory too."""
+    count = 0
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for folder in WRITABLE:
+                found = os.statvfs(f"/proc/{pid}/root{folder}")
+                count += found.f_files - found.f_ffree
+    return count
+
+
+def _walls(environment: Mapping[str, str], hidden: Iterable[Path]) -> list[str]:
     readable = [path for path in dict.fromkeys(_needed()) if path.exists()]
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--uid", USER, "--gid", USER, "--cap-drop", "ALL"]
     command += ["--die-with-parent", "--new-session", "--clearenv", "--as-pid-1"]
-    for name, value in (environment | {"HOME": SCRATCH, "TMPDIR": SCRATCH}).items():
+    programs = f"{Path(sys.executable).parent}:/usr/bin:/bin"
+    usual = {"HOME": SCRATCH, "TMPDIR": SCRATCH, "PATH": programs, "LANG": "C.UTF-8"}
+    for name, value in {**environment, **usual}.items():
         command += ["--setenv", name, value]
     # A folder's contents come with it, and binding them again would fail on any link among them.
     readable = [path for path in readable if not set(path.parents) & set(readable)]
@@ -44,44 +84,10 @@ def sandbox(environment: dict[str, str], hidden: Iterable[Path] = ()) -> list[st
                 inside = str(path / secret.relative_to(path.resolve()))
                 cover = ["--tmpfs", inside, "--remount-ro", inside]
                 command += cover if secret.is_dir() else ["--ro-bind", os.devnull, inside]
-    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm"]
-    command += ["--tmpfs", SCRATCH, "--chdir", SCRATCH]
-    return [*command, "--remount-ro", "/dev", "--remount-ro", "/"]
-
-
-def why_unavailable() -> str | None:
-    """What stops confinement on this machine, found by trying it."""
-    if sys.platform != "linux":
-        return "it needs Linux"
-    if not shutil.which("bwrap"):
-        return "bubblewrap (bwrap) is not installed"
-    command = [*sandbox({"PYTHONPATH": str(ROOT)}), sys.executable, "-m", __name__]
-    trial = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if trial.returncode:
-        return "".join(trial.stderr.strip().splitlines()[-1:]) or "bubblewrap failed"
-    return None
-
-
-def isolate() -> None:
-    """Go on as the first process of new namespaces. All that it starts will end when it does."""
-    libc = ctypes.CDLL(None, use_errno=True)
-
-    def call(name: str, *arguments: object) -> None:
-        if getattr(libc, name)(*arguments):
-            raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
-
-    call("unshare", NEW_USERS | NEW_MOUNTS | NEW_PIDS | NEW_NETWORK | NEW_IPC)
-    Path("/proc/self/setgroups").write_text("deny")
-    for table in ("uid_map", "gid_map"):
-        Path("/proc/self", table).write_text(f"{USER} {USER} 1")
-    size = f"size={SCRATCH_MEGABYTES}m,nr_inodes=10000".encode()
-    for folder in (SCRATCH, "/dev/shm"):
-        call("mount", b"tmpfs", folder.encode(), b"tmpfs", ctypes.c_ulong(0), size)
-    os.chdir(SCRATCH)
-    call("capset", (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
-    call("prctl", SET_DUMPABLE, ctypes.c_ulong(0))  # so that the notebook cannot trace its watcher
-    if first := os.fork():
-        os._exit(os.waitpid(first, 0)[1] != 0)
+    command += ["--proc", "/proc", "--dev", "/dev"]
+    for folder in WRITABLE:
+        command += ["--size", str(SCRATCH_MEGABYTES * 2**20), "--tmpfs", folder]
+    return [*command, "--chdir", SCRATCH, "--remount-ro", "/dev", "--remount-ro", "/"]
 
 
 def _needed() -> Iterator[Path]:
@@ -96,9 +102,13 @@ def _needed() -> Iterator[Path]:
     yield from (Path(path) for path in sys.path if Path(path).name == "site-packages")
     yield from map(Path, site.getsitepackages())
     yield from (ROOT / "course", ROOT / "helpers")
-    # A checkout keeps the data sets beside the package.
-    yield from (ROOT / "data" / f"{name}.csv" for name in DATA_SETS.split())
+    yield from data_sets()
 
 
-if __name__ == "__main__":
-    isolate()
+def data_sets() -> list[Path]:
+    """In a checkout, the files that data/README.md lists. Any other there may be private."""
+    folder = ROOT / "data"
+    if not (folder / "README.md").exists():
+        return []  # an installed copy carries them inside `helpers`
+    rows = re.findall(r"^\| `(\w+)", (folder / "README.md").read_text("utf-8"), re.MULTILINE)
+    return [folder / f"{name}.csv" for name in dict.fromkeys(rows)]

@@ -2,20 +2,20 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from course.answers import Judgement, Key, Mistake, Number
-from course.answers.numbers import NEAR, Vector, as_vector
+from course.answers.forms import as_vector
+from course.answers.rounding import Vector, could_be
 
 from .forms import Answer
 from .problems import Problem, Question
 
 Outcome = Literal["right", "carried", "mistake", "partly", "wrong", "blank", "by_hand", "review"]
 SHARES = {"right": 1, "carried": 1, "mistake": 0.5, "partly": 0.5, "wrong": 0, "blank": 0}
-ON_THE_WAY = 0.0025  # the most that a t of 2 or more moves when it is read to two decimals
 
 
 @dataclass(frozen=True)
@@ -116,27 +116,28 @@ def _rule_on_number(
     if ruling.outcome == "right" or given.shape != right.shape or key.is_count:
         return ruling
     # The student is never asked for more digits, so fair rounding gets the benefit of the doubt.
-    ambiguous = any(_is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())
-    if _is_rounding(given, right, digits=3 if ambiguous else 2):
+    fine, coarse = (replace(key.rounding, digits=digits, decimals=2) for digits in (3, 2))
+    ambiguous = any(coarse.is_rounding(given, as_vector(slip)) for slip in key.mistakes.values())
+    if (fine if ambiguous else coarse).is_rounding(given, right):
         return RIGHT
 
     is_known_slip = ruling.outcome == "mistake"
-    if not is_known_slip and _is_close(given, right, digits=3):
+    if not is_known_slip and fine.is_close(given, right):
         return RIGHT
     for errors, result in _consequences(problem, question, answers, marks):
-        if (errors or not (is_known_slip or ambiguous)) and _is_close(given, np.ravel(result)):
+        follows = coarse.is_close(given, np.sort(np.ravel(result)).astype(float))
+        if follows and (errors or not (is_known_slip or ambiguous)):
             return _carried(errors) if errors else RIGHT
     earlier = dict.fromkeys(q for route in question.follows for q in route.earlier)
     if ruling.mistake and (same := [q for q in earlier if marks[q].mistake == ruling.mistake]):
         return _carried(same)
 
-    gaps = np.abs(given - right)
-    if (gaps <= _last_places(given) / 2).all():
+    if could_be(given, right):
         return _Ruling("review", "This has too few digits to tell whether it is right.")
-    if not is_known_slip and (gaps <= NEAR * _scale(right)).all():
+    if not is_known_slip and fine.is_near(given, right):
         return _Ruling("review", "This is within 1%, which rounding on the way may explain.")
     if ruling.outcome == "wrong":
-        if _is_close(-given, right) or _is_close(given, right / 100):
+        if coarse.is_close(np.sort(-given), right) or coarse.is_close(given, right / 100):
             return _Ruling("partly", "The digits are right. Check the sign and the units.")
         if any(Number(part).judge(got).outcome == "right" for got, part in zip(given, right)):
             return _Ruling("partly", "One of the two numbers is right.")
@@ -184,42 +185,3 @@ def _carried(errors: list[str]) -> _Ruling:
 def _numbers(answer: Answer | None) -> Vector:
     value = answer.value if answer else None
     return np.array(value if isinstance(value, list) and isinstance(value[0], float) else [])
-
-
-def _scale(target: Vector) -> float:
-    """What a difference is measured against: a number's size, or an interval's width."""
-    return float(np.ptp(target) if target.size > 1 else abs(target[0]))
-
-
-def _digits(value: float) -> int:
-    return len(f"{abs(value):.11e}".partition("e")[0].replace(".", "").rstrip("0"))
-
-
-def _place(value: float, digit: int) -> float:
-    """The size of a number's first, second or later significant digit."""
-    return 10.0 ** (int(f"{value:.11e}".partition("e")[2]) + 1 - digit)
-
-
-def _last_places(given: Vector) -> Vector:
-    """The size of the last digit that each number is written with. 0 stands for 0.00."""
-    return np.array([_place(value, _digits(value)) if value else 0.01 for value in given])
-
-
-def _rounding_room(given: Vector, digits: int) -> Vector:
-    """How far each number may have been rounded, if to `digits` or two decimals at worst."""
-    coarsest = max(_place(np.abs(given).max(), digits), 0.01) if given.any() else 0
-    return np.minimum(_last_places(given), coarsest) * 0.500001
-
-
-def _is_rounding(given: Vector, target: Vector, digits: int = 2) -> bool:
-    if given.shape != target.shape:
-        return False
-    return bool((np.abs(given - target) <= _rounding_room(given, digits)).all())
-
-
-def _is_close(given: Vector, target: Vector, digits: int = 2) -> bool:
-    """Whether rounding at the end, and a little on the way, explains the difference."""
-    if given.shape != target.shape or not np.isfinite(target).all():
-        return False
-    room = _rounding_room(given, digits) + ON_THE_WAY * _scale(target)
-    return bool((np.abs(given - np.sort(target)) <= room).all())

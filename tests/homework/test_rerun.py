@@ -19,6 +19,8 @@ from course.questions.plans import homeworks, stock_plan
 from course.questions.problems import problem
 from course.questions.scoring import score
 
+pytestmark = pytest.mark.slow
+
 UNAVAILABLE = confine.why_unavailable()
 confined = pytest.mark.skipif(bool(UNAVAILABLE), reason=f"No confinement: {UNAVAILABLE}")
 ANSWER = "from course.homework import start\nstart(1, 'stats', '007').answer('q1', 0.5)"
@@ -87,7 +89,7 @@ def test_outputs_equal_those_of_a_stock_kernel(tmp_path):
             for output in cell.get("outputs", [])
         ]
 
-    assert sum("image/png" in data for *_, data in outputs(ours)) == 3
+    assert sum("image/png" in data for *_, data in outputs(ours)) == 4
     assert outputs(ours) == outputs(stock)
 
 
@@ -104,7 +106,8 @@ def troubles(tmp_path_factory):
         "error": "1 / 0",
         "input": "input()",
     }
-    notebooks = {name: [ANSWER, ending, "print('on')"] for name, ending in endings.items()}
+    notebooks = {name: ["print(0.5)", ending, "print('on')"] for name, ending in endings.items()}
+    notebooks["crash"].insert(1, ANSWER)
     return run(tmp_path_factory.mktemp("troubles"), notebooks, megabytes=600)
 
 
@@ -120,7 +123,9 @@ def troubles(tmp_path_factory):
 )
 def test_a_stopped_notebook_keeps_its_earlier_answers(troubles, name, reason):
     assert reason in troubles[name].stopped
-    assert read_records(troubles[name].notebook).answers["q1"].value == [0.5]
+    assert said(troubles[name])[0] == "0.5" and said(troubles[name])[-1] == ""
+    if name == "crash":
+        assert read_records(troubles[name].notebook).answers["q1"].value == [0.5]
 
 
 @pytest.mark.parametrize("name", ["error", "input"])
@@ -130,12 +135,14 @@ def test_an_error_does_not_stop_later_cells(troubles, name):
 
 def test_unconfined_an_endless_loop_and_a_bad_file_stop_nothing_else(tmp_path, capfd):
     before = set(psutil.Process().children(recursive=True))
-    paths = write(tmp_path, {"loop": [f"{ANSWER}\nwhile True: pass"], "fine": ["print(1)"]})
+    paths = write(
+        tmp_path, {"loop": ["print(0.5, flush=True)\nwhile True: pass"], "fine": ["print(1)"]}
+    )
     (tmp_path / "cut.ipynb").write_text('{"cells": [')
-    cut, loop, fine = rerun([tmp_path / "cut.ipynb", *paths], jobs=1, seconds=8, confined=False)
+    cut, loop, fine = rerun([tmp_path / "cut.ipynb", *paths], jobs=1, seconds=10, confined=False)
     assert cut.notebook is None and "could not be read" in cut.stopped
-    assert "after 8 seconds" in loop.stopped
-    assert read_records(loop.notebook).answers["q1"].value == [0.5]
+    assert "after 10 seconds" in loop.stopped
+    assert said(loop) == ["0.5"]
     assert said(fine) == ["1"]
     assert "Traceback" not in capfd.readouterr().err
     assert set(psutil.Process().children(recursive=True)) <= before
@@ -157,6 +164,7 @@ def test_confined_code_reaches_nothing_of_ours(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path, str(library)])
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        connect = f"import socket; socket.create_connection({listener.getsockname()}, 2)"
         attempts = {
             f"print(open({str(library / 'module.py')!r}).read())": "public",
             f"open({str(library / 'module.py')!r}, 'w')": "OSError",
@@ -166,7 +174,7 @@ def test_confined_code_reaches_nothing_of_ours(tmp_path, monkeypatch):
             f"open({str(home / 'diary')!r})": "FileNotFoundError",
             f"open({str(tmp_path / 'new')!r}, 'w')": "OSError",
             "import os; os.environ['CLASS_PASSWORD']": "KeyError",
-            f"import socket; socket.create_connection({listener.getsockname()}, 2)": "OSError",
+            connect: "ConnectionRefusedError",
             "for name in (os.path.expanduser('~/note'), '/dev/shm/note'): open(name, 'w')": "",
             "import numpy; numpy.left_behind = 1": "",
         }
@@ -189,39 +197,71 @@ def test_without_confinement_it_refuses_before_running_anything(monkeypatch, tmp
         rerun([])
 
 
-def test_a_lost_worker_is_replaced(tmp_path):
-    script = f"""if True:
-        import json, pathlib
-        input()
-        once = pathlib.Path({str(tmp_path / "once")!r})
-        if once.exists():
-            print(json.dumps(dict(cells=[], stopped=None)))
-        once.touch()
-    """
-    worker, (path,) = (
-        rerunning.Worker([sys.executable, "-c", script], 60),
-        write(tmp_path, {"a": []}),
-    )
-    assert [worker.run(path).stopped for _ in range(2)] == [
-        "The process that ran it was lost.",
-        None,
-    ]
-    worker.stop()
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has bubblewrap.")
+@pytest.mark.parametrize(
+    ("complaint", "advice"),
+    [
+        ("setting up uid map: Permission denied", "Ubuntu.*apparmor_restrict_unprivileged_userns"),
+        ("Unknown option --size", "bubblewrap 0.7 or later"),
+    ],
+)
+def test_the_refusal_says_why_bubblewrap_failed(monkeypatch, tmp_path, complaint, advice):
+    (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {complaint}' >&2\nexit 1\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(ValueError, match=advice) as refusal:
+        rerun([])
+    assert complaint in str(refusal.value)
 
 
-def test_where_there_is_no_fork_a_stock_kernel_is_used(tmp_path):
-    script = "from course.homework import kernels as k; k.WARM = False; k.serve(False, 60, 2048)"
-    worker = rerunning.Worker([sys.executable, "-c", script], 120)
-    results = [
-        worker.run(path)
-        for path in write(tmp_path, {"a": ["import os; os._exit(1)"], "b": ["print(2)"]})
+@confined
+def test_scratch_space_is_limited(tmp_path):
+    fill = "with open({!r}, 'wb') as file: file.write(bytes(65 * 2**20))"
+    many = "import time\nfor n in range(10_100): open(str(n), 'w').close()\ntime.sleep(60)"
+    notebooks = {"big": [fill.format("big"), fill.format("/dev/shm/big")], "many": [many]}
+    results = run(tmp_path, notebooks)
+    assert said(results["big"]) == ["OSError", "OSError"]
+    assert "more than 10,000 files" in results["many"].stopped
+
+
+@pytest.mark.parametrize("walls", [False, pytest.param(True, marks=confined)])
+def test_nothing_is_left_running_after_a_notebook_or_an_interruption(tmp_path, walls):
+    token = f"sleep(600)  # {tmp_path}"
+    script = f"from time import *; {token}"
+    leave = f"import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', {script!r}])"
+    paths = write(tmp_path, {"quick": [leave], "slow": [leave, "import time; time.sleep(600)"]})
+    results = rerun(paths, jobs=2, confined=walls)
+    assert next(results).stopped is None
+    results.close()
+    ours = [
+        p for p in psutil.process_iter(["cmdline"]) if token in "".join(p.info["cmdline"] or [])
     ]
-    worker.stop(wait=10)
-    assert results[0].stopped == "Its kernel died."
-    assert said(results[1]) == ["2"]
+    assert not psutil.wait_procs(ours, timeout=5)[1]
+
+
+def test_output_is_cleared_and_updated_as_in_a_notebook(tmp_path):
+    cells = [
+        "from IPython.display import clear_output\nprint(1)\nclear_output()\nprint(2)",
+        "shown = display('old', display_id=True)",
+        "",
+        "shown.update('new')\nprint(3, flush=True)\nprint(4)",
+    ]
+    result = run(tmp_path, {"a": cells})["a"]
+    assert said(result) == ["2", "", "", "3\n4"]
+    assert result.notebook.cells[1].outputs[0].data["text/plain"] == "'new'"
+    assert len(result.notebook.cells[3].outputs) == 1
+
+
+@pytest.mark.parametrize("line", ["[0, 'stream'", "[7, 'stream', {}]", "[0, 'error', 1]"])
+def test_a_damaged_reply_stops_only_its_notebook(tmp_path, monkeypatch, line):
+    (tmp_path / "stand_in.py").write_text(f"input()\nprint({line!r}.replace(chr(39), chr(34)))")
+    monkeypatch.setattr(rerunning.kernel, "__name__", "stand_in")
+    monkeypatch.setitem(rerunning.ENVIRONMENT, "PYTHONPATH", str(tmp_path))
+    results = run(tmp_path, {"a": ["1"], "b": ["2"]}, confined=False)
+    assert ["not a cell's output" in each.stopped for each in results.values()] == [True, True]
 
 
 def test_the_data_sets_are_all_shown_to_confined_code():
     from helpers.data import DATA
 
-    assert set(confine.DATA_SETS.split()) == {path.stem for path in Path(DATA).glob("*.csv")}
+    assert set(confine.data_sets()) == set(Path(DATA).glob("*.csv")), "List it in data/README.md."
