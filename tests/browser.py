@@ -1,6 +1,7 @@
 """Starts Jupyter servers on this machine, and drives JupyterLab in a browser."""
 
 import contextlib
+import json
 import os
 import signal
 import socket
@@ -102,6 +103,20 @@ class Lab:
     def restart_kernel(self):
         self.page.evaluate(f"{self.PANEL}.sessionContext.restartKernel()")
         self.wait_until_idle()
+
+    def evaluate(self, expression):
+        """The value of a Python expression in the notebook's kernel, by way of JSON."""
+        text = self.page.evaluate(
+            f"""async code => {{
+                const request = {self.PANEL}.sessionContext.session.kernel.requestExecute({{code}});
+                let printed = '';
+                request.onIOPub = message => {{ printed += message.content.text ?? '' }};
+                await request.done;
+                return printed;
+            }}""",
+            f"print(__import__('json').dumps({expression}))",
+        )
+        return json.loads(text)
 
     def cell(self, text):
         """Scroll to the first code cell that holds `text`, select it, and return its locator."""

@@ -4,6 +4,7 @@ import io
 import tempfile
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import genanki
 
@@ -11,11 +12,14 @@ from .deck import Card, load_deck
 from .markup import to_html
 from .pages import image
 from .pictures import picture
+from .revisions import last_changed
 
 # Anki knows the deck, the note type and each note by these, so a new import updates the old.
 DECK_ID = 1_764_300_218
 NOTE_TYPE_ID = 1_764_300_219
 NAME = "Linear regression"
+# Anki replaces its copy of a note, or of the note type, only with one that is dated later.
+NOTE_TYPE_CHANGED = 1_764_300_219  # seconds since 1970
 
 NOTE_TYPE = genanki.Model(
     NOTE_TYPE_ID,
@@ -33,6 +37,15 @@ NOTE_TYPE = genanki.Model(
 )
 
 
+class _DatedNote(genanki.Note):
+    def __init__(self, changed: int, **parts: Any) -> None:
+        super().__init__(NOTE_TYPE, **parts)
+        self.changed = changed
+
+    def write_to_db(self, cursor: Any, _timestamp: float, *rest: Any) -> None:
+        super().write_to_db(cursor, self.changed, *rest)
+
+
 def anki_package() -> bytes:
     deck, file = genanki.Deck(DECK_ID, NAME), io.BytesIO()
     for position, card in enumerate(load_deck()):
@@ -41,14 +54,15 @@ def anki_package() -> bytes:
         for card in load_deck():
             if card.picture:
                 Path(folder, _file_name(card)).write_bytes(picture(card.picture).png)
-        genanki.Package(deck, sorted(Path(folder).iterdir())).write_to_file(file)
+        package = genanki.Package(deck, sorted(Path(folder).iterdir()))
+        package.write_to_file(file, timestamp=NOTE_TYPE_CHANGED)
     return file.getvalue()
 
 
 def _note(card: Card, position: int) -> genanki.Note:
     question = to_html(card.front, _for_mathjax) + image(card, _file_name(card))
-    return genanki.Note(
-        NOTE_TYPE,
+    return _DatedNote(
+        last_changed(card),
         fields=[question, to_html(card.answer, _for_mathjax), escape(card.source)],
         tags=[f"regression::lesson-{card.lesson:02d}"],
         guid=genanki.guid_for("regression-course", card.id),

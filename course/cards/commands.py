@@ -11,6 +11,8 @@ def add_commands(subparsers: Any) -> None:
     export = actions.add_parser("export", help="write an Anki package, a CSV or a sheet to print")
     export.add_argument("file", type=Path, metavar="FILE", help="ending in .apkg, .csv or .html")
     export.set_defaults(run=_export)
+    stamp = actions.add_parser("stamp", help="for authors: date the cards that have changed")
+    stamp.set_defaults(run=_stamp)
 
 
 def _export(args: argparse.Namespace) -> None:
@@ -19,3 +21,9 @@ def _export(args: argparse.Namespace) -> None:
 
     export(args.file)
     print(f"Wrote {len(load_deck())} cards to {args.file}.")
+
+
+def _stamp(_args: argparse.Namespace) -> None:
+    from .revisions import stamp
+
+    print(f"Dated {stamp()} new or changed cards.")

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from html import escape
 from typing import Any
+from weakref import WeakSet
 
 import ipywidgets as widgets
 from fsrs import Rating
@@ -22,6 +23,8 @@ MEANINGS = {
     Rating.Easy: "I got it at once",
 }
 
+_OPEN: WeakSet["Flashcards"] = WeakSet()
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -40,9 +43,10 @@ class Flashcards:
         self.status, self.notice = widgets.HTML(), widgets.HTML()
         # An Output shows Markdown as the notebook does, with its mathematics, links and theme.
         self.question, self.answer, self.progress = (widgets.Output() for _ in range(3))
-        self.show = widgets.Button(description="Show answer", button_style="primary")
+        size = {"width": "auto", "min_width": "9.5em"}
+        self.show = widgets.Button(description="Show answer", button_style="primary", layout=size)
         self.show.on_click(lambda _: self._press(" "))
-        self.ratings = {rating: widgets.Button(tooltip=MEANINGS[rating]) for rating in Rating}
+        self.ratings = {r: widgets.Button(tooltip=MEANINGS[r], layout=size) for r in Rating}
         for rating, button in self.ratings.items():
             button.on_click(lambda _, key=str(rating.value): self._press(key))
         self.practise = widgets.Button(description="Go through them all")
@@ -61,8 +65,11 @@ class Flashcards:
             [self.show, *self.ratings.values(), self.practise], layout={"flex_flow": "row wrap"}
         )
         frame = {"border": "1px solid #8888", "padding": "0.6em 1em", "max_width": "50em"}
-        card = widgets.VBox([self.notice, self.status, face, buttons, self.keys], layout=frame)
+        # The buttons stand above the card and never move, so that the second click of a
+        # double-click cannot land on a link or on a rating.
+        card = widgets.VBox([self.notice, buttons, self.keys, self.status, face], layout=frame)
         self.widget = widgets.VBox([card, self.progress])
+        _OPEN.add(self)
         self._next()
 
     def _typed(self, change: dict[str, Any]) -> None:
@@ -92,6 +99,9 @@ class Flashcards:
             return
         self._practice = self._practice[1:]
         self._next()
+        for other in _OPEN - {self}:
+            if other._folder == self._folder:
+                other._next(keep_answer=True)
 
     def _start_practice(self, _button: object) -> None:
         self._practice = self._cards()
@@ -104,13 +114,14 @@ class Flashcards:
         begun = filter(self._schedule.due_dates, by_lesson().values())
         return [card for cards in begun for card in cards]
 
-    def _next(self) -> None:
+    def _next(self, keep_answer: bool = False) -> None:
         # Read afresh each time, since another notebook may have added ratings.
         history = read_history(self._folder)
-        self._schedule = Schedule(history.reviews)
+        self._schedule = Schedule(history.reviews, now())
         self._queue = self._practice or self._schedule.queue(self._cards(), now())
-        self.card = self._queue[0] if self._queue else None
-        self.revealed = False
+        card = self._queue[0] if self._queue else None
+        self.revealed = keep_answer and self.revealed and card == self.card
+        self.card = card
         self._warn(
             [
                 f"Part of your history could not be read. In {path}, {problem}. That file is "
@@ -137,7 +148,8 @@ class Flashcards:
                 when = in_words(wait) if wait > SITTING else "soon"
                 button.description = f"{rating.value} {rating.name} · {when}"
             _set_visible(button, self.revealed)
-        _set_visible(self.show, bool(card) and not self.revealed)
+        _set_visible(self.show, bool(card))
+        self.show.disabled = self.revealed
         _set_visible(self.practise, not card and bool(self._cards()))
 
     def _nothing_due(self) -> str:

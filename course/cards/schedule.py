@@ -1,6 +1,7 @@
 """When each card is next due: FSRS, replayed over the history."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import fsrs
@@ -8,23 +9,40 @@ import fsrs
 from .deck import Card
 from .history import Review
 
+# The published FSRS-6 weights. The library's defaults change between its versions.
+WEIGHTS = (
+    *(0.212, 1.2931, 2.3065, 8.2956, 6.4133, 0.8334, 3.0194, 0.001, 1.8722, 0.1666, 0.796),
+    *(1.4835, 0.0614, 0.2629, 1.6483, 0.6014, 1.8729, 0.5425, 0.0912, 0.0658, 0.1542),
+)
 # With one learning step, a card that is known at first sight is not asked twice in a sitting.
 # Without fuzzing, the same history always gives the same schedule.
-_SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=1)], enable_fuzzing=False)
+_SCHEDULER = fsrs.Scheduler(WEIGHTS, learning_steps=[timedelta(minutes=1)], enable_fuzzing=False)
 # A forgotten card returns at the end of the sitting, so that nobody has to wait for it.
 SITTING = timedelta(minutes=20)
+DAY = timedelta(days=1)
 
 
 class Schedule:
-    """The state of memory for each card that has been rated."""
+    """The state of memory for each card that has been rated.
 
-    def __init__(self, reviews: Iterable[Review]) -> None:
+    A rating dated over a day after `now` was given by a wrong clock. It says nothing of when
+    the card was seen, so it does not put the card off.
+    """
+
+    def __init__(self, reviews: Iterable[Review], now: datetime) -> None:
         self._memory: dict[str, fsrs.Card] = {}
         for review in reviews:
-            self._memory[review.card] = self._after(review)
+            if review.time <= now + DAY:
+                self._memory[review.card] = self._after(review)
+            else:
+                self._memory.setdefault(review.card, fsrs.Card(card_id=0, due=now))
 
     def _after(self, review: Review) -> fsrs.Card:
         before = self._memory.get(review.card) or fsrs.Card(card_id=0)
+        if before.last_review:
+            # fsrs counts whole days, and would take 23 hours and 50 minutes for none.
+            days = max(round((review.time - before.last_review) / DAY), 0)
+            before = replace(before, last_review=review.time - days * DAY)
         return _SCHEDULER.review_card(before, review.rating, review.time)[0]
 
     def wait_after(self, review: Review) -> timedelta:

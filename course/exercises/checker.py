@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from course.answers import Judgement, Mistake
+from course.answers import Judgement, Mistake, is_blank
 from course.answers.mistakes import CLASSIC
 from course.cards.deck import load_deck
 from helpers.errors import RegressionError
 
-from .diagnosis import second_opinion
+from .diagnosis import second_opinion, silence
 from .guard import lessons_view
 from .place import place_of
 from .registry import Exercise, lesson_exercises
@@ -34,6 +34,9 @@ class Verdict:
         return f"> **{opening}.** {rest}" + (f" See {self.link}." if self.link else "")
 
 
+NOT_ATTEMPTED = Verdict("not_attempted", "Not attempted. Replace `...` and run this cell again.")
+
+
 class Markdown(str):
     """Text that a notebook shows formatted."""
 
@@ -44,7 +47,10 @@ class Markdown(str):
 def check(label: str, answer: Any) -> Verdict:
     """Judge an answer to an exercise, such as `check("2.3", s_squared)`."""
     exercise = _find(label)
-    key, place = exercise.key(), place_of(exercise.label)
+    if is_blank(answer):
+        return NOT_ATTEMPTED
+    with silence():  # a note about the key's own model could give the answer away
+        key, place = exercise.key(), place_of(exercise.label)
     notebook = lessons_view(sys._getframe(1).f_globals)
     try:
         judgement = key.judge(answer)
@@ -54,7 +60,7 @@ def check(label: str, answer: Any) -> Verdict:
         # An answer can be any object at all, and none of them may stop the notebook.
         return Verdict("wrong", "Not yet. That is not the kind of answer that this asks for.")
     if judgement.outcome == "blank":
-        return Verdict("not_attempted", "Not attempted. Replace `...` and run this cell again.")
+        return NOT_ATTEMPTED
     if judgement.outcome == "right":
         return Verdict("right", f"Right. {exercise.right}")
     unknown = f'That is not a slip that this check knows. Try `hint("{exercise.label}")`.'

@@ -68,7 +68,7 @@ def _number_match(key: Number, given: Any, digits: int) -> Match:
 
 
 def _function_match(key: Function, answer: Any) -> Match:
-    with _silence():
+    with silence():
         results = key.read(answer)
     return lambda other, _: (
         replace(key, value=other, mistakes={}).compare(results).outcome == "right"
@@ -82,7 +82,7 @@ def _search(
     deadline = time.thread_time() + PATIENCE
     found: list[str] = []
     # The student may have changed the notebook's variables in any way at all.
-    with contextlib.suppress(Exception), _silence():
+    with contextlib.suppress(Exception), silence():
         working = Working(exercise.solution, place.answer, lesson)
         if not working.can_be_changed or exercise.key().judge(working.answer).outcome != "right":
             return []
@@ -109,7 +109,7 @@ def _is_explained(judgement: Judgement) -> bool:
 
 
 @contextlib.contextmanager
-def _silence() -> Iterator[None]:
+def silence() -> Iterator[None]:
     """Hide the text and the warnings of code that the student did not ask to run."""
     with (
         contextlib.redirect_stdout(io.StringIO()),

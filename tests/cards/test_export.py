@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from course.cards import anki as package
+from course.cards import revisions
 from course.cards.deck import load_deck
 from course.cards.markup import MATHS, displayed, to_html
 from course.cli import main
@@ -25,6 +27,8 @@ def export(path):
 
 def test_anki_imports_the_deck_and_a_second_import_updates_it(tmp_path, monkeypatch):
     anki = pytest.importorskip("anki.collection")
+    monkeypatch.setattr(revisions, "LEDGER", Path(shutil.copy(revisions.LEDGER, tmp_path)))
+    revisions.stamp()
     collection = anki.Collection(str(tmp_path / "collection.anki2"))
 
     def import_deck():
@@ -49,13 +53,22 @@ def test_anki_imports_the_deck_and_a_second_import_updates_it(tmp_path, monkeypa
     studied = card_asking(CARDS[0].question)
     collection.sched.set_due_date([studied.id], "9")
     studied.load()
+    own = card_asking("What is a residual?").note()
+    own["Answer"], own.tags = "My own words.", ["mine"]
+    collection.update_note(own)
     edited = (dataclasses.replace(CARDS[0], question="Reworded?"), *CARDS[1:])
     monkeypatch.setattr(package, "load_deck", lambda: edited)
     later = time.time() + 60  # Anki takes a note only if it is newer, by the second
     monkeypatch.setattr(time, "time", lambda: later)
     import_deck()
     assert (card_asking("Reworded?").id, card_asking("Reworded?").due) == (studied.id, studied.due)
+    own.load()
+    assert (own["Answer"], own.tags) == ("My own words.", ["mine"])
     collection.close()
+
+
+def test_every_card_is_dated():
+    assert not revisions.undated(), "Run `course cards stamp`."
 
 
 def test_the_csv_holds_every_card_and_no_cell_is_a_spreadsheet_formula(tmp_path):

@@ -19,10 +19,16 @@ def test_a_review_survives_a_restart(page, tmp_path, folder):
         expect(lab.cell("flashcards()")).to_contain_text("No lesson is begun")
 
         cell = lab.type_and_run("flashcards(13)", "flashcards(1)")
-        cell.get_by_role("button", name="Show answer").click()
+        # The second click of a slow double-click finds nothing new under the pointer.
+        show = cell.get_by_role("button", name="Show answer")
+        show.click()
         expect(cell.locator("mjx-container").first).to_be_visible()
-        cell.get_by_role("button", name="3 Good · 2 days").click()
+        assert show.evaluate("button => button.matches(':hover')")
+        page.mouse.down()
+        page.mouse.up()
+        cell.get_by_role("button", name="3 Good · 2 days").dblclick()
         expect(cell).to_contain_text(f"{len(by_lesson()[1]) - 1} cards to go")
+        expect(lab.cell("flashcards()")).to_contain_text(f"1 of {len(by_lesson()[1])}")
 
         cell = lab.type_and_run("flashcards(1)", "flashcards(13)")
         expect(cell).to_contain_text(f"{len(cards)} cards to go")

@@ -110,15 +110,15 @@ def test_lessons_without_cards_and_numbers_without_lessons():
         flashcards(99)
 
 
-@given(st.lists(st.tuples(st.sampled_from(Rating), st.integers(0, 10**7)), min_size=1, max_size=12))
+@given(st.lists(st.tuples(st.sampled_from(Rating), st.integers(0, 100)), min_size=1, max_size=12))
 def test_the_schedule_is_that_of_fsrs(steps):
     scheduler = fsrs.Scheduler(learning_steps=[timedelta(minutes=1)], enable_fuzzing=False)
     memory, time, reviews = fsrs.Card(card_id=1), START, []
-    for rating, seconds in steps:
-        time += timedelta(seconds=seconds)
+    for rating, days in steps:
+        time += timedelta(days=days, minutes=1)
         memory, _ = scheduler.review_card(memory, rating, time)
         reviews.append(Review(FIRST[0].id, rating, time))
-    assert Schedule(reviews).due_dates(FIRST) == {FIRST[0]: memory.due}
+    assert Schedule(reviews, time).due_dates(FIRST) == {FIRST[0]: memory.due}
 
 
 def test_waits_in_words():
@@ -128,6 +128,7 @@ def test_waits_in_words():
 
 def test_two_open_notebooks_share_one_history(folder):
     one, other = flashcards(1), flashcards(1)
+    review._OPEN.clear()  # each notebook has a kernel of its own
     asked = [rate(sitting, Rating.Good).id for sitting in (one, one, other, other, one)]
     assert rated(folder) == asked
     assert asked[3] == FIRST[2].id, "The second notebook skips what the first has done"
@@ -228,3 +229,44 @@ def test_the_still_form_folds_answers_and_describes_pictures():
     assert all(
         "Lesson 3:" not in part.partition("<details>")[0] for part in page.split("</details>")
     )
+
+
+def test_cards_rated_by_a_fast_clock_come_back_when_it_is_mended(clock):
+    clock.time = START + timedelta(days=365)
+    sitting = flashcards(1)
+    while sitting.card:
+        rate(sitting, Rating.Good)
+    clock.time = START
+    sitting = flashcards()
+    assert rate(sitting, Rating.Good) == FIRST[0]
+    assert flashcards().card == FIRST[1]
+    clock.time = START + timedelta(days=3)
+    assert f"{len(FIRST)} cards to go" in flashcards().status.value
+
+
+@pytest.mark.parametrize("minutes_early", [10, 0, -90])
+def test_a_few_minutes_either_way_do_not_change_the_intervals(minutes_early):
+    card, time = FIRST[0].id, START + timedelta(minutes=1)
+    reviews, waits = [Review(card, Rating.Again, START)], []
+    for _ in range(3):
+        latest = Review(card, Rating.Good, time)
+        waits.append(Schedule(reviews, time).wait_after(latest))
+        reviews.append(latest)
+        time += waits[-1] - timedelta(minutes=minutes_early)
+    assert [wait.days for wait in waits] == [1, 2, 6]
+
+
+def test_another_panel_follows_a_rating_and_keeps_an_answer_that_is_showing():
+    top, lower, other = flashcards(), flashcards(1), flashcards(2)
+    other.show.click()
+    rate(lower, Rating.Good)
+    assert top.card == FIRST[1] and f"1 of {len(FIRST)}" in shown(top.progress)
+    assert other.revealed
+
+
+def test_a_history_of_format_1_opens_whole(folder):
+    folder.mkdir()
+    line = '\n{{"format": 1, "card": "{}", "rating": 4, "time": "2030-01-06T09:00:00+00:00"}}'
+    (folder / "reviews.jsonl").write_text("".join(line.format(c.id) for c in FIRST), "utf-8")
+    assert len(rated(folder)) == len(FIRST) and not read_history(folder).problems
+    assert "comes back in 7 days" in shown(flashcards(1).question)
