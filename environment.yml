@@ -18,6 +18,7 @@ dependencies:
   - pandas>=3
   - patsy>=1
   - platformdirs>=4
+  - psutil>=5.9
   - pytest-xdist
   - scikit-learn>=1.6
   - scipy>=1.14

@@ -10,7 +10,7 @@ from ..errors import RegressionError, choose_from, listing, note
 from .least_squares import Array, summarize
 from .problem import Problem
 from .stepwise import Step, stepwise
-from .subsets import MOST_TERMS, best_subset
+from .subsets import MOST_TERMS, BestSubset
 
 METHODS = ["forward", "backward", "both", "exhaustive"]
 CRITERIA = {"adj_r2": "adjusted R²", "aic": "AIC", "bic": "BIC"}
@@ -59,7 +59,7 @@ def search(problem: Problem, method: str) -> list[Step]:
             "fewer terms."
         )
     steps = list(stepwise(problem, problem.largest_model(), add=method != "backward", drop=True))
-    best = best_subset(problem, steps[-1]) if method == "exhaustive" else None
+    best = BestSubset(problem, steps[-1]).find() if method == "exhaustive" else None
     return steps if best is None else list(stepwise(problem, best, add=True, drop=True))
 
 
@@ -84,7 +84,7 @@ def best_of_each_size(problem: Problem, method: str, steps: list[Step]) -> dict[
     found.sort(key=lambda step: -problem.loss(step.ss_res, step.slopes))
     best = {int(step.model.sum()): step for step in found}
     for size in range(min(best), len(chosen) + 1) if method == "exhaustive" else []:
-        if (model := best_subset(problem, best.get(size), size)) is not None:
+        if (model := BestSubset(problem, best.get(size), size).find()) is not None:
             best[size] = next(stepwise(problem, model, add=False, drop=False))
     return dict(sorted(best.items()))
 

@@ -5,6 +5,9 @@ hopeful bound on its loss is worse than a model already found, none of its model
 Otherwise it is split in two, by keeping or dropping one free term.
 """
 
+import time
+from typing import NamedTuple
+
 import numpy as np
 from tqdm import tqdm
 
@@ -13,61 +16,96 @@ from .problem import Problem
 from .stepwise import TIE, Step, cost_of_dropping
 
 MOST_TERMS = 50
+PATIENCE = 1.0  # seconds, after which the rest of the search is estimated
 
 
-def best_subset(
-    problem: Problem, to_beat: Step | None, size: int | None = None
-) -> np.ndarray | None:
-    """The model with the lowest loss, of any size or of `size` terms. Earlier terms win a tie."""
-    widths, best, lowest = problem.widths, None, np.inf
-    if to_beat:  # a good model, found cheaply, rules out most branches at once
-        best, lowest = to_beat.model, problem.loss(to_beat.ss_res, to_beat.slopes)
+class Branch(NamedTuple):
+    kept: np.ndarray
+    model: np.ndarray  # the kept terms and the free ones
+    shares: Array  # a guess, from 0 to 1, at how far each term belongs
 
-    branches = [(problem.kept, (widths > 0) | problem.kept, np.full(len(widths), 0.5))]
-    with tqdm(desc="Searching subsets", unit=" branches", delay=2, leave=False) as progress:
+
+class BestSubset:
+    """Finds the model with the lowest loss, of any size or of `size` terms."""
+
+    def __init__(self, problem: Problem, to_beat: Step | None, size: int | None = None) -> None:
+        self.problem, self.size = problem, size
+        self.is_sound = problem.first_redundant(problem.positions) is None  # so every subset is
+        # A good model, found cheaply, rules out most branches at once.
+        self.best = to_beat.model if to_beat else None
+        self.lowest = problem.loss(to_beat.ss_res, to_beat.slopes) if to_beat else np.inf
+
+    def find(self) -> np.ndarray | None:
+        """The best model. Earlier terms win a tie."""
+        kept = self.problem.kept
+        root = Branch(kept, (self.problem.widths > 0) | kept, np.full(len(kept), 0.5))
+        branches, done = [root], 0
+        start, wait = time.monotonic(), PATIENCE
+        with tqdm(desc="Searching subsets", unit=" branches", delay=2, leave=False) as progress:
+            while branches:
+                branches += self._split(branches.pop())
+                done += 1
+                progress.update()
+                # A better model shortens the search, so the estimate is made again now and then.
+                if time.monotonic() > start + wait or done == progress.total:
+                    progress.total = done + self._estimate(branches)
+                    wait = 2 * (time.monotonic() - start)
+        return self.best
+
+    def _estimate(self, branches: list[Branch]) -> int:
+        """How many branches are left, from a random few at each depth that stand for the rest."""
+        rng, stands_for, total = np.random.default_rng(0), 1.0, 0.0
         while branches:
-            progress.update()
-            kept, model, shares = branches.pop()
-            if size is not None and not kept.sum() <= size <= model.sum():
-                continue
-            model = kept if kept.sum() == size else model
-            free, k_kept = model & ~kept, widths[kept].sum()
-            columns = np.append(problem.columns(kept), problem.columns(free))
-            triangle = problem.triangle(columns)
-            ss_res = triangle[-1, -1] ** 2
-            if problem.loss(ss_res, k_kept) > lowest + TIE:
-                continue
+            total += stands_for * len(branches)
+            few = rng.permutation(len(branches))[:16]
+            stands_for *= len(branches) / len(few)
+            branches = [half for i in few for half in self._split(branches[i])]
+        return max(round(total), 500)  # estimating again sooner would cost more than searching
 
-            if (repeat := problem.first_redundant(columns, triangle)) is not None:
-                term = problem.owner[columns[repeat]]
-                if kept[term]:
-                    continue
-            else:
-                if size in (None, model.sum()):
-                    loss = problem.loss(ss_res, len(columns))
-                    if best is None or (
-                        loss < lowest + TIE * (1 if list(model) > list(best) else -1)
-                    ):
-                        best, lowest = model, loss
-                if not free.any() or size == model.sum():
-                    continue
-                # The fewest slopes that can be left, after dropping 0, 1, 2... columns or terms.
-                units = widths[free] if size is None else np.ones(free.sum(), int)
-                left = k_kept + np.append(0, np.sort(widths[free] // units).repeat(units).cumsum())
-                budgets = np.exp(lowest + TIE - problem.loss(1, left[::-1])) - ss_res
-                if size is not None:
-                    budgets[np.arange(len(budgets)) != model.sum() - size] = -np.inf
-                rest = triangle[k_kept:, k_kept:]
-                promise = _promise(rest, widths[free], units, budgets, shares[free])
-                if promise is None:
-                    continue
-                shares = shares.copy()
-                shares[free], costs = promise
-                term = free.nonzero()[0][np.argmax(shares[free] * costs)]
+    def _split(self, branch: Branch) -> list[Branch]:
+        """Score a branch's largest model, and give its two halves unless it is hopeless."""
+        problem, size, widths = self.problem, self.size, self.problem.widths
+        kept, model, shares = branch
+        if size is not None and not kept.sum() <= size <= model.sum():
+            return []
+        model = kept if kept.sum() == size else model
+        free, k_kept = model & ~kept, widths[kept].sum()
+        columns = np.append(problem.columns(kept), problem.columns(free))
+        triangle = problem.triangle(columns)
+        ss_res = triangle[-1, -1] ** 2
+        if problem.loss(ss_res, k_kept) > self.lowest + TIE:
+            return []
 
-            branches.append((kept, problem.without(model, term), shares))
-            branches.append((problem.including(kept, term), model, shares))
-    return best
+        repeat = None if self.is_sound else problem.first_redundant(columns, triangle)
+        if repeat is not None:
+            term = problem.owner[columns[repeat]]
+            if kept[term]:
+                return []
+        else:
+            if size in (None, model.sum()):
+                self._offer(model, problem.loss(ss_res, len(columns)))
+            if not free.any() or size == model.sum():
+                return []
+            # The fewest slopes that can be left, after dropping 0, 1, 2... columns or terms.
+            units = widths[free] if size is None else np.ones(free.sum(), int)
+            left = k_kept + np.append(0, np.sort(widths[free] // units).repeat(units).cumsum())
+            budgets = np.exp(self.lowest + TIE - problem.loss(1, left[::-1])) - ss_res
+            if size is not None:
+                budgets[np.arange(len(budgets)) != model.sum() - size] = -np.inf
+            rest = triangle[k_kept:, k_kept:]
+            promise = _promise(rest, widths[free], units, budgets, shares[free])
+            if promise is None:
+                return []
+            shares = shares.copy()
+            shares[free], costs = promise
+            term = free.nonzero()[0][np.argmax(shares[free] * costs)]
+        dropped = Branch(kept, problem.without(model, term), shares)
+        return [dropped, Branch(problem.including(kept, term), model, shares)]
+
+    def _offer(self, model: np.ndarray, loss: float) -> None:
+        wins_a_tie = self.best is None or list(model) > list(self.best)
+        if loss < self.lowest + (TIE if wins_a_tie else -TIE):
+            self.best, self.lowest = model, loss
 
 
 def _promise(
@@ -102,9 +140,11 @@ def _promise(
         affordable &= cheapest.cumsum() - u @ N @ u / largest <= budgets[1:]
         if not affordable.any():
             return None
+        shares = shares * np.sqrt(per_unit)
         if np.isfinite(budgets).all():
-            price = np.diff(budgets).mean()
-        else:  # one size is wanted: the price lies between the last term dropped and the next
-            price = cheapest[affordable.argmax() :][:2].mean()
-        shares = np.clip(shares * np.sqrt(per_unit / (price or 1)), 0.02, 1)
+            level = np.sqrt(np.diff(budgets).mean())  # what the criterion pays for a column
+        else:  # one size is wanted, so the shares, each at most 1, must add up to it
+            wanted = len(shares) - 1 - affordable.argmax()
+            level = (np.sort(shares).cumsum()[-wanted:] / np.arange(1, wanted + 1)).min()
+        shares = np.clip(shares / (level or 1), 0.02, 1)
     return shares, costs

@@ -11,8 +11,6 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from bs4.dammit import UnicodeDammit
-
 from ..errors import RegressionError, listing, suggestion
 from .cells import clean
 from .workbooks import sheet_as_csv
@@ -79,6 +77,8 @@ def _encoding(path: Path) -> tuple[str, str]:
     with path.open("rb") as file:
         if all(map(bytes.isascii, iter(lambda: file.read(2**18), b""))):  # nothing to decode
             return "utf-8", ""
+    from bs4.dammit import UnicodeDammit  # slow to import, and seldom needed
+
     decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
     encoding = decoded.original_encoding or "utf-8"
     if encoding.startswith("utf"):

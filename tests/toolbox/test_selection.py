@@ -269,3 +269,12 @@ def test_kept_terms_stay_with_their_main_effects(method):
     for keep, words in [("X3", "Did you mean 'x3'"), (["x2", "copy"], "cannot all be kept")]:
         with pytest.raises(h.RegressionError, match=words):
             h.select("y ~ .", data, method, keep=keep)
+
+
+@pytest.mark.slow
+def test_the_estimate_of_a_search_is_of_the_right_size(monkeypatch):
+    bars = []
+    monkeypatch.setattr(subsets, "PATIENCE", 0)
+    monkeypatch.setattr(subsets, "tqdm", lambda **_: bars.append(tqdm.tqdm(delay=99)) or bars[-1])
+    h.select("y ~ .", noise(100, 50, seed=2), "exhaustive")
+    assert 1000 < bars[0].n <= bars[0].total < 4 * bars[0].n
