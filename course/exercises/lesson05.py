@@ -107,8 +107,9 @@ def five_times_the_income() -> Key:
     slips = {
         "That stretches the rule for 1% over a change that is far from small. How far does log x "
         "move?": 400 * slope / 100,
-        "That uses the slope for 1972. If you gave it the name `slope`, run the lesson's cell "
-        "again.": multiplied_x_key(_life_on_log_income(1972).value, 5).value,
+        "That uses the slope for 1972. The question is about 2007.": (
+            multiplied_x_key(_life_on_log_income(1972).value, 5).value
+        ),
         "That counts five times as two and a half doublings. Two doublings already make four "
         "times.": 2.5 * multiplied_x_key(slope, 2).value,
     }
