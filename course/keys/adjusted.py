@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import statsmodels.api as sm
 from numpy.typing import ArrayLike
+from statsmodels.regression.linear_model import OLS
 
 from course.answers import Number, mistakes
 from course.answers.key import Diagnosis
@@ -13,7 +13,7 @@ from course.answers.key import Diagnosis
 def regress(predictors: ArrayLike, y: ArrayLike) -> Any:
     """The statsmodels fit of y on an intercept and the columns of `predictors`."""
     y = np.asarray(y, float)
-    return sm.OLS(y, np.column_stack([np.ones(len(y)), np.asarray(predictors, float)])).fit()
+    return OLS(y, np.column_stack([np.ones(len(y)), np.asarray(predictors, float)])).fit()
 
 
 def adjust(r_squared: Any, n: int, k: Any) -> Any:
