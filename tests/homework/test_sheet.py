@@ -22,7 +22,7 @@ from course.homework.notebooks import handout
 from course.homework.records import read_records
 from course.questions.kind import Item, Kind
 from course.questions.plan import Plan
-from course.questions.plans import homeworks, stock_plan
+from course.questions.plans import homeworks, read_plan, stock_plan
 from course.questions.problems import problem
 from course.questions.scoring import score
 from course.questions.tasks import Task
@@ -240,3 +240,54 @@ def test_a_student_answers_in_jupyterlab_and_the_saved_file_is_marked(page, tmp_
     answers = read_records(nbformat.read(path, as_version=4)).answers
     assert not answers["q1"].edited
     assert [mark.points for mark in score(posed, answers)] == [2] + [0] * 9
+
+
+PLAN = """
+number = 11
+title = "Timber"
+due = 2030-02-15 17:00:00
+[data]
+file = "trees.csv"
+rows = 12
+x = "girth"
+y = "volume"
+[[question]]
+use = "residual_from_a_plot"
+[[question]]
+use = "end_of_a_slope_interval"
+[[question]]
+use = "data/plot"
+[[question]]
+use = "penguins/slope"
+"""
+
+
+@pytest.mark.browser
+def test_a_handout_from_a_plan_in_jupyterlab(page, tmp_path):
+    from playwright.sync_api import expect
+
+    rows = "".join(f"{x},{x + 5 * np.sin(x**2):.1f}\n" for x in range(20, 50))
+    (tmp_path / "trees.csv").write_text(f"girth,volume\n{rows}")
+    (tmp_path / "plan.toml").write_text(PLAN)
+    plan, path = read_plan(tmp_path / "plan.toml"), tmp_path / "work" / "homework.ipynb"
+    path.parent.mkdir()
+    notebook = handout(plan, "stats")
+    notebook.cells[2].source = notebook.cells[2].source.replace('""', '"007"')
+    nbformat.write(notebook, path)
+    posed = problem(plan, "stats", "007")
+    with course_start(page, path.parent, tmp_path / "jupyter") as lab:
+        lab.open(path.name)
+        lab.run_all()
+        expect(
+            lab.cell('hw.ask("q1")').get_by_alt_text("A scatter plot of the points")
+        ).to_be_visible()
+        expect(lab.cell('hw.ask("q2")').locator("table")).to_have_count(2)
+        wrong = lab.type_and_run('hw.answer("q1"', 'hw.answer("q1", "two")')
+        expect(wrong).to_contain_text("Not in the right form")
+        again = f'hw.answer("q1", {posed.questions[0].key.value})'
+        expect(lab.type_and_run('hw.answer("q1"', again)).to_contain_text("Recorded:")
+        shown = 'plt.plot([1, 3, 2])\nplt.show()\nhw.answer("q3", plt.gca())'
+        expect(lab.type_and_run('hw.answer("q3"', shown)).to_contain_text("That figure is empty")
+        lab.command("docmanager:save")
+    marks = score(posed, read_records(nbformat.read(path, as_version=4)).answers)
+    assert [mark.outcome for mark in marks] == ["right", "blank", "by_hand", "blank"]
