@@ -6,7 +6,6 @@ import io
 import re
 import warnings
 from dataclasses import dataclass, field
-from functools import cache
 from unittest import mock
 
 import matplotlib.pyplot as plt
@@ -44,9 +43,17 @@ def run(source, namespace):
     return text, figures
 
 
-@cache
-def run_lesson(lesson):
-    """Run each of the lesson's own cells twice in a row, and leave its exercises blank."""
+_RUNS = {}
+
+
+def run_lesson(lesson, times=2):
+    """Run each of the lesson's own cells so many times in a row, and leave its exercises blank."""
+    if lesson not in _RUNS or _RUNS[lesson][0] < times:
+        _RUNS[lesson] = times, _run_lesson(lesson, times)
+    return _RUNS[lesson][1]
+
+
+def _run_lesson(lesson, times):
     done, namespace = Run(), {}
     skipped = {name: lambda *_: None for name in ("explore", "flashcards", "setup", "hint")}
     cells = nbformat.read(lesson_paths()[lesson], as_version=4).cells
@@ -55,13 +62,12 @@ def run_lesson(lesson):
             if call := CHECK.search(source):
                 done.exercises[call[1]] = source, dict(namespace)
                 continue
-            first, second = (_outcome(source, namespace) for _ in range(2))
-            done.outputs.append((source, first, second))
+            done.outputs.append((source, *(_outcome(source, namespace) for _ in range(times))))
     return done
 
 
 def exercises_in_context(lesson):
-    return run_lesson(lesson).exercises
+    return run_lesson(lesson, times=1).exercises
 
 
 def _outcome(source, namespace):

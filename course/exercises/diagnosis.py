@@ -60,6 +60,8 @@ def second_opinion(
 def _number_match(key: Number, given: Any, digits: int) -> Match:
     def matches(result: Any, needed: int) -> bool:
         numbers = key.read(result)
+        if not numbers.any():
+            return False  # every tiny number would pass for it
         if is_exact(given, numbers):
             return digits >= needed - 1
         return digits >= needed and key.rounding.is_rounding(given, numbers)

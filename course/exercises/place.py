@@ -9,7 +9,6 @@ from functools import cache
 from course.lessons import lesson_paths
 
 CHECK = re.compile(r"""^\s*check\(\s*["'](\d+\.\d+)["']\s*,\s*(.*)\)""", re.MULTILINE)
-EXAMPLE_CELLS = 6
 _HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 
@@ -20,7 +19,6 @@ class Place:
     answer: str  # the name that the cell passes to `check`
     heading: str
     code_above: str  # the lesson's own cells, without the exercises
-    example: str  # the last few of them
     names: frozenset[str]  # what those cells define
     cell_ids: frozenset[str]  # of every cell in the lesson
 
@@ -45,10 +43,8 @@ def _places(lesson: int) -> dict[str, Place]:
             heading = [heading, *_HEADING.findall(_CODE_BLOCK.sub("", text))][-1]
         elif call := CHECK.search(source):
             question = text[max(text.find("**Exercise"), 0) :]
-            above, example = "\n".join(code), "\n".join(code[-EXAMPLE_CELLS:])
-            places[call[1]] = Place(
-                question, call[2], heading, above, example, frozenset(names), ids
-            )
+            above = "\n".join(code)
+            places[call[1]] = Place(question, call[2], heading, above, frozenset(names), ids)
         else:
             code.append(source)
             names |= _defined(source)

@@ -1,6 +1,7 @@
 """The slips that can be made in any solution, each as a change to its code."""
 
 import ast
+import copy
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,9 +15,12 @@ from scipy import stats
 from statsmodels.regression.linear_model import RegressionResults, RegressionResultsWrapper
 
 from course.answers.forms import FEW_LABELS, read_numbers
+from course.answers.mistakes import X_AND_Y_SWAPPED
 from course.display import readable
 
+from .miscalculations import miscalculations
 from .place import Place
+from .results import model_results, model_scores, table_results
 from .working import Changes, Working
 
 Slip = tuple[str, Changes]
@@ -30,21 +34,6 @@ _SHIFTS = {
     -2: "two degrees of freedom too few",
 }
 _DISTRIBUTION = re.compile(r"stats\.(t|f|chi2)\.\w+")
-_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-_OPPOSITES = {
-    ast.Add: (ast.Sub, "subtracts where it should add"),
-    ast.Sub: (ast.Add, "adds where it should subtract"),
-    ast.Mult: (ast.Div, "divides where it should multiply"),
-    ast.Div: (ast.Mult, "multiplies where it should divide"),
-}
-_LEFT_OUT = {
-    ast.Add: "a term of a sum",
-    ast.Sub: "a term of a difference",
-    ast.Mult: "a factor",
-    ast.Div: "a divisor",
-    ast.Pow: "a power",
-}
-_FUNCTIONS = {"np.sqrt": "a square root", "np.log": "a log", "np.exp": "`np.exp`", "abs": "`abs`"}
 _LOOK_ALIKES = [
     ["rsquared", "rsquared_adj"],
     ["ssr", "ess", "centered_tss", "scale"],
@@ -54,7 +43,7 @@ _LOOK_ALIKES = [
     ["resid", "fittedvalues"],
     ["sum", "mean", "median"],
     ["std", "var"],
-    ["max", "min", "idxmax"],
+    ["max", "min", "idxmax", "mean"],
     ["sf", "cdf", "pdf"],
     ["log", "log10", "log2"],
 ]
@@ -88,8 +77,12 @@ class Slips:
             Kind(self.arithmetic, 3, most_named=2),
             Kind(self.early_rounding, 4),
             Kind(self.left_over_data, 4, most_named=2),
+            Kind(self.other_groups, 3),
             Kind(self.other_columns, 4),
+            Kind(self.summaries, 4),
+            Kind(self.swaps, 4),
             Kind(self.copied_figures, 5),
+            Kind(self.left_over_results, 6),
             Kind(self.two_at_once, 7, is_last_resort=True),
         ]
 
@@ -140,16 +133,60 @@ class Slips:
                 {answer: value},
             )
         for name, table in self._lessons(_is_table):
-            yield f"That is the number of rows in `{name}`.", {answer: len(table)}
+            yield (
+                f"That is the number of rows in `{name}`. Are those the rows?",
+                {answer: len(table)},
+            )
         for model in filter(_is_model, self.working.values.values()):
-            for code, value in _results(model):
+            for code, value in model_results(model):
                 yield (
                     f"That is the model's `{code}`. The question asks for something else.",
                     {answer: value},
                 )
         for name, model in self._lessons(_is_model):
-            for code, value in _results(model):
+            for code, value in model_results(model):
                 yield f"That is `{name}{code}`, which answers another question.", {answer: value}
+
+    def summaries(self) -> Iterator[Slip]:
+        for table in self._tables():
+            for words, value in table_results(table):
+                message = f"That is {words}. The question asks for something else."
+                yield message, {self.working.answer_node: value}
+
+    def _tables(self) -> list[pd.DataFrame]:
+        return list({id(v): v for v in self.working.values.values() if _is_table(v)}.values())
+
+    def left_over_results(self) -> Iterator[Slip]:
+        """A result of the lesson's data, in place of one of the question's numbers."""
+        for name, model in self._lessons(_is_model):
+            for code, value in model_scores(model):
+                message = f"That uses `{name}{code}`, which belongs to another model."
+                yield from self._in_place_of(_is_number, value, message)
+        for name, column in self._lessons(_is_numeric_column):
+            message = f"That uses the mean of `{name}`, which holds data from the cells above."
+            yield from self._in_place_of(_is_number, column.mean(), message)
+
+    def other_groups(self) -> Iterator[Slip]:
+        """Rows picked by another value of the same column."""
+        for node in self.working.nodes:
+            if isinstance(node, ast.Compare) and isinstance(node.comparators[0], ast.Constant):
+                column, own = self.working.values.get(node.left), node.comparators[0]
+                if isinstance(column, pd.Series) and column.nunique() <= FEW_LABELS:
+                    for other in column.dropna().unique():
+                        yield f"That is for `{other}`, not `{own.value}`.", {own: other}
+
+    def swaps(self) -> Iterator[Slip]:
+        """Two numbers, or two arguments of a function, in each other's places."""
+        arguments = {node.arg for node in self.working.nodes if isinstance(node, ast.arg)}
+        parts: dict[str, list[ast.AST]] = {}
+        for node in self.working.nodes:
+            is_argument = isinstance(node, ast.Name) and node.id in arguments
+            if is_argument or isinstance(node, ast.Constant) and _is_number(node.value):
+                parts.setdefault(ast.unparse(node), []).append(node)
+        for one, other in itertools.combinations(parts, 2):
+            changes = dict.fromkeys(parts[one], copy.copy(parts[other][0]))
+            changes |= dict.fromkeys(parts[other], copy.copy(parts[one][0]))
+            yield f"That has `{one}` and `{other}` in each other's places.", changes
 
     def stopping_early(self) -> Iterator[Slip]:
         message = "That is a step on the way, and not yet what the question asks for."
@@ -167,10 +204,12 @@ class Slips:
                 yield ROUNDED_EARLY, {node: rounded[node] for node in nodes}
 
     def copied_figures(self) -> Iterator[Slip]:
-        """A number that was typed in the worked example, in place of the question's own."""
-        typed = [n for n in ast.walk(ast.parse(self.place.example)) if isinstance(n, ast.Constant)]
+        """A number that was typed in a cell above, in place of the question's own."""
+        typed = [
+            n for n in ast.walk(ast.parse(self.place.code_above)) if isinstance(n, ast.Constant)
+        ]
         ours = [n for n in self.working.values if isinstance(n, ast.Constant)]
-        for figure in dict.fromkeys(n.value for n in typed if _is_number(n.value)):
+        for figure in dict.fromkeys(n.value for n in typed[::-1] if _is_number(n.value)):
             for own in dict.fromkeys(n.value for n in ours if _is_number(n.value)):
                 message = f"That uses {figure!r}, as a cell above does, where {own!r} is needed."
                 yield message, {node: figure for node in ours if node.value == own}
@@ -193,7 +232,8 @@ class Slips:
                 "This question needs a value of its own there."
             )
             # As a float, it cannot become the length of a loop.
-            yield from self._in_place_of(_is_number, np.float64(value), message)
+            for number in dict.fromkeys([value, abs(value)]):
+                yield from self._in_place_of(_is_number, np.float64(number), message)
 
     def left_over_models(self) -> Iterator[Slip]:
         for name, value in self._lessons(_is_model):
@@ -229,27 +269,31 @@ class Slips:
     def look_alikes(self) -> Iterator[Slip]:
         for node in self.working.nodes:
             if isinstance(node, ast.Attribute):
-                group = next((group for group in _LOOK_ALIKES if node.attr in group), [])
-                for other in group:
+                groups = (group for group in _LOOK_ALIKES if node.attr in group)
+                for other in itertools.chain(*groups):
                     message = f"That uses `.{other}`, where `.{node.attr}` is needed."
                     yield message, {node: ast.Attribute(node.value, other, ast.Load())}
             elif isinstance(node, ast.Subscript):
                 yield from self._other_entries(node)
 
     def _other_entries(self, node: ast.Subscript) -> Iterator[Slip]:
-        whole, label = (self.working.values.get(part) for part in (node.value, node.slice))
-        if isinstance(label, int):
-            for shift in (-1, 1):
-                message = "That is for a neighbouring row. Python counts from 0."
-                yield message, {node.slice: label + shift}
-        elif isinstance(whole, pd.Series) and len(whole) <= FEW_LABELS:
-            for other in whole.index:
-                message = f"That uses the entry for `{other}`, where another is needed."
-                yield message, {node.slice: other}
+        source = node.value
+        if isinstance(source, ast.Attribute) and source.attr == "loc":
+            source = source.value
+        whole = self.working.values.get(source)
+        for part in getattr(node.slice, "elts", [node.slice]):
+            label = self.working.values.get(part)
+            if isinstance(label, int):
+                for shift in (-1, 1):
+                    message = "That is for a neighbouring row. Python counts from 0."
+                    yield message, {part: label + shift}
+            elif isinstance(label, str):
+                for other in _labels_beside(label, whole):
+                    yield f"That uses the entry `{other}`, where another is needed.", {part: other}
 
     def arithmetic(self) -> Iterator[Slip]:
         for node in self.working.nodes:
-            for fault, new in _miscalculations(node):
+            for fault, new in miscalculations(node):
                 yield f"That {fault}.", {node: new}
         for node, value in self.working.values.items():
             if isinstance(value, float) and value > 0:
@@ -268,8 +312,9 @@ class Slips:
             for term in terms if len(terms) > 1 else []:
                 rest = " + ".join(other for other in terms if other != term)
                 yield f"That leaves `{term}` out of the model.", {node: f"{response} ~ {rest}"}
-        tables = filter(_is_table, self.working.values.values())
-        columns = dict.fromkeys(column for table in tables for column in table)
+            if predictors and len(terms) == 1:
+                yield str(X_AND_Y_SWAPPED), {node: f"{predictors} ~ {response}"}
+        columns = dict.fromkeys(column for table in self._tables() for column in table)
         used = re.findall(r"\w+", " ".join(texts.values()))
         nearby = dict.fromkeys(
             re.findall(r"\w+", self.place.code_above + self.place.question)[::-1]
@@ -287,45 +332,6 @@ class Slips:
                     yield from ((message, {node: text}) for node, text in renamed.items())
 
 
-def _results(model: Any) -> Iterator[tuple[str, Any]]:
-    for name in ("rsquared", "rsquared_adj", "ssr", "ess", "centered_tss", "scale", "fvalue"):
-        yield f".{name}", getattr(model, name)
-    for name in ("params", "bse", "tvalues", "pvalues"):
-        for term, value in pd.Series(getattr(model, name)).head(FEW_LABELS).items():
-            yield f".{name}[{term!r}]", value
-
-
-def _miscalculations(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    if isinstance(node, ast.Call) and (name := _FUNCTIONS.get(ast.unparse(node.func))):
-        yield f"leaves out {name}", node.args[0]
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        yield "loses a minus sign", node.operand
-    if not isinstance(node, ast.BinOp) or type(node.op) not in _SIGNS:
-        return
-    operation = type(node.op)
-    for left, right in _without_brackets(node):
-        code = f"{left} {_SIGNS[operation]} {right}"
-        yield "lacks a pair of brackets", ast.parse(code, mode="eval").body
-    sides = [(node.left, node.right), (node.right, node.left)]
-    for kept, lost in sides[:1] if operation in (ast.Div, ast.Pow) else sides:
-        which = f" (the {lost.value!r})" if isinstance(lost, ast.Constant) else ""
-        yield f"leaves out {_LEFT_OUT[operation]}{which}", kept
-    if operation in _OPPOSITES:
-        opposite, fault = _OPPOSITES[operation]
-        yield fault, ast.BinOp(node.left, opposite(), node.right)
-    if operation in (ast.Sub, ast.Div):
-        noun = "subtraction" if operation is ast.Sub else "division"
-        yield f"has a {noun} the wrong way round", ast.BinOp(node.right, node.op, node.left)
-
-
-def _without_brackets(node: ast.BinOp) -> Iterator[tuple[str, str]]:
-    left, right = ast.unparse(node.left), ast.unparse(node.right)
-    if isinstance(node.left, ast.BinOp):
-        yield left, f"({right})"
-    if isinstance(node.right, ast.BinOp):
-        yield f"({left})", right
-
-
 def _is_count_as_divisor(node: ast.AST, values: Mapping[ast.AST, Any]) -> TypeGuard[ast.BinOp]:
     is_division = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
     return is_division and isinstance(values.get(getattr(node, "right", node)), int)
@@ -339,6 +345,12 @@ def _is_residual_count(node: ast.AST, value: Any) -> TypeGuard[ast.expr]:
         return False
     is_whole = value is None or isinstance(value, int) and value > 0
     return is_whole and re.fullmatch(r"[1-9]", ast.unparse(node.right)) is not None
+
+
+def _labels_beside(label: str, whole: Any) -> list[Any]:
+    """The labels of the short axis, of a table, a Series or a dict, that holds this one."""
+    axes = [list(whole)] if isinstance(whole, dict) else getattr(whole, "axes", [])
+    return [other for axis in axes if len(axis) <= FEW_LABELS and label in axis for other in axis]
 
 
 def _could_be_mixed_up(own: float, other: float) -> bool:
@@ -364,3 +376,7 @@ def _is_table(value: Any) -> bool:
 
 def _is_column(value: Any) -> bool:
     return isinstance(value, pd.Series | np.ndarray) and value.ndim == 1
+
+
+def _is_numeric_column(value: Any) -> bool:
+    return _is_column(value) and value.size > 0 and value.dtype.kind in "fi"

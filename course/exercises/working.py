@@ -48,6 +48,8 @@ class Working:
 
     def answer_with(self, changes: Changes) -> Any:
         """The answer that the solution gives after these changes."""
+        if self.answer_node in changes and not isinstance(changes[self.answer_node], ast.AST):
+            return changes[self.answer_node]
         self._parts, stale = [], set[str]()
         steps = []
         for step in self.steps:

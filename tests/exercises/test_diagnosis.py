@@ -41,7 +41,7 @@ def opinion(answer, key=None, solution=SOLUTION, name="slope_se"):
     exec(ABOVE, lesson)
     key = key or Number(by_hand())
     names = frozenset({"model", "n", "s_xx", "cars"})
-    place = Place("Find the 90% interval.", name, "Heading", ABOVE, ABOVE, names, frozenset())
+    place = Place("Find the 90% interval.", name, "Heading", ABOVE, names, frozenset())
     exercise = Exercise("1.1", lambda: key, [], solution, "")
     return second_opinion(exercise, place, answer, key.judge(answer), lesson)
 
@@ -55,7 +55,7 @@ def opinion(answer, key=None, solution=SOLUTION, name="slope_se"):
         (by_hand(s_xx=CARS["weight"].var() * 391), "`s_xx`"),
         (by_hand(CARS, df=390), "`cars`"),
         (by_hand(x="weight"), "column `weight`"),
-        (by_hand(CARS, "weight", 390), "`model.bse['weight']`"),
+        (by_hand(CARS, "weight", 390), 'model.bse["weight"]'),
         (by_hand() ** 2, "step on the way"),
         (-3.21, "never negative"),
     ],

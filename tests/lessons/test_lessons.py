@@ -95,6 +95,14 @@ def test_exercises_are_numbered_without_gaps_and_blank(lesson):
     assert set(labels) == set(lesson_exercises(lesson))
 
 
+@pytest.mark.slow
+@each_lesson
+def test_every_cell_gives_the_same_output_when_it_is_run_again(lesson):
+    changed = [source for source, first, second in run_lesson(lesson).outputs if first != second]
+    assert not changed, "These cells change when run again:\n" + "\n\n".join(changed)
+
+
+@pytest.mark.slow
 @each_lesson
 def test_each_solution_is_accepted_in_its_lesson(lesson):
     for label, (source, namespace) in exercises_in_context(lesson).items():
@@ -109,6 +117,7 @@ def test_each_solution_is_accepted_in_its_lesson(lesson):
     assert set(exercises_in_context(lesson)) == set(lesson_exercises(lesson))
 
 
+@pytest.mark.slow
 @each_lesson
 def test_each_solution_explains_itself_with_true_values(lesson):
     faults = []
@@ -175,13 +184,6 @@ def test_only_an_interval_is_judged_as_one(lesson):
             if isinstance(key, Number) and key.is_interval:
                 asked = re.search("interval|lower", question.source)
                 assert asked, f"{call[1]} is a pair. Give its Number `interval=False`."
-
-
-@pytest.mark.slow
-@each_lesson
-def test_every_cell_gives_the_same_output_when_it_is_run_again(lesson):
-    changed = [source for source, first, second in run_lesson(lesson).outputs if first != second]
-    assert not changed, "These cells change when run again:\n" + "\n\n".join(changed)
 
 
 @each_lesson
