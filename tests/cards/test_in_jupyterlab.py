@@ -1,5 +1,7 @@
 """A review in real JupyterLab, by mouse and by keyboard, across a restart of the kernel."""
 
+import re
+
 import pytest
 from browser import course_start
 from fsrs import Rating
@@ -33,19 +35,21 @@ def test_a_review_survives_a_restart(page, tmp_path, folder):
         cell = lab.type_and_run("flashcards(1)", "flashcards(13)")
         expect(cell).to_contain_text(f"{len(cards)} cards to go")
         cell.get_by_label("Keyboard").focus()
-        for card, key in zip(cards, "4443"):
-            expect(cell).to_contain_text(card.question[:40])
+        keys = "4" * (len(cards) - 1) + "3"
+        for card, key in zip(cards, keys):
+            expect(cell).to_contain_text(re.split(r"[$*`]", card.question)[0][:40])
             page.keyboard.press("Space")
             expect(cell).to_contain_text(card.source)
             page.keyboard.press(key)
         expect(cell).to_contain_text("The next card comes back in 2 days")
         history = read_history(folder)
-        assert [review.rating for review in history.reviews] == list(map(Rating, [3, 4, 4, 4, 3]))
+        assert [review.rating for review in history.reviews] == [Rating(int(k)) for k in f"3{keys}"]
 
         lab.restart_kernel()
         lab.run_all()
         cell = lab.cell("flashcards()")
-        expect(cell.get_by_role("row", name="Capstone 4 of 4 in 2 days")).to_be_visible()
+        row = f"Capstone {len(cards)} of {len(cards)} in 2 days"
+        expect(cell.get_by_role("row", name=row)).to_be_visible()
         expect(cell).to_contain_text(f"{len(by_lesson()[1]) - 1} cards to go")
         assert read_history(folder) == history
 
