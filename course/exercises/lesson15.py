@@ -323,14 +323,14 @@ def pendulums() -> Key:
     ],
     solution="""
         # Robust errors are computed after the ordinary fit, and never move a coefficient.
-        answer = "b"
+        answer = "a"
     """,
     right="If the slope moved, something else changed too: the rows, the terms or the weights.",
 )
 def find_the_error() -> Key:
     return Choice(
-        "b",
-        a="That can happen, when the rows with most leverage are the quietest.",
+        "a",
+        b="That can happen, when the rows with most leverage are the quietest.",
         c="That can happen: weights change the sum that is minimised, and so the line.",
         d="That is true: only the ratios of the weights matter.",
     )

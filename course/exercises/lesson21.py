@@ -275,12 +275,12 @@ def bonferroni() -> Key:
         plant = h.fit("loss ~ air_flow + water_temp + acid", h.load("stackloss"))
         days = plant.model.exog
         # A row for each plan, with a 1 for the intercept.
-        plans = np.array([[1, 78, 26, 89], [1, 51, 18, 74], [1, 60, 21, 92], [1, 55, 26, 86]])
+        plans = np.array([[1, 55, 26, 86], [1, 51, 18, 74], [1, 60, 21, 92], [1, 78, 26, 89]])
         # The formula of the hat matrix gives the leverage that each plan would have.
         print(np.diag(plans @ np.linalg.inv(days.T @ days) @ plans.T))
-        # The last plan is beyond even the most unusual day.
+        # The first plan is beyond even the most unusual day.
         most_unusual_day = plant.get_influence().hat_matrix_diag.max()  # = 0.4121
-        answer = "d"
+        answer = "a"
     """,
     right="Warm water has only ever come with a faster air flow. This plan's xᵀ(XᵀX)⁻¹x is 0.59, "
     "where no day's leverage is above 0.41. That is called hidden extrapolation: each setting is "
@@ -288,13 +288,13 @@ def bonferroni() -> Key:
 )
 def hidden_extrapolation() -> Key:
     return Choice(
-        "d",
-        a="Each of its settings is high, but the plant has run on days very like it. Look at the "
-        "settings together.",
+        "a",
         b="Each of its settings is low, but the plant has run on days very like it. Look at the "
         "settings together.",
         c="Its acid is near the top of the range, but it has the smallest standard error of the "
         "four.",
+        d="Each of its settings is high, but the plant has run on days very like it. Look at the "
+        "settings together.",
     )
 
 

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 import helpers as h
 from course.answers.numbers import Vector
@@ -21,22 +22,22 @@ EDGES = np.linspace(-1, 1.5, 76)
 def _sons() -> Vector:
     """The fathers' heights and the sons', for one son from each family, in a random order."""
     sons = children("M").groupby("family").sample(1, random_state=0)
-    return np.random.default_rng(3).permutation(sons[["father", "height"]].to_numpy()).T
+    return np.random.default_rng(6).permutation(sons[["father", "height"]].to_numpy()).T
 
 
 @functools.lru_cache(maxsize=4)
-def _resamples(rows: int, way: str) -> tuple[Vector, Vector, Vector]:
-    """The fathers, the sons and the slope of each resample."""
+def _resamples(rows: int, way: str) -> tuple[NDArray[np.int64], NDArray[np.int64], Vector]:
+    """For each resample: the rows that give its fathers, those that give its sons, its slope."""
     rng, shape = np.random.default_rng(17), (MOST_RESAMPLES, rows)
     if way == WAYS[1]:
         drawn = rng.permuted(np.broadcast_to(np.arange(rows), shape), axis=1)
     else:
         drawn = rng.integers(rows, size=shape)
+    for_sons = rng.integers(rows, size=shape) if way == WAYS[2] else drawn
     fathers, heights = _sons()
-    x = fathers[drawn]
-    y = heights[rng.integers(rows, size=shape) if way == WAYS[2] else drawn]
+    x, y = fathers[drawn], heights[for_sons]
     centred = x - x.mean(axis=1, keepdims=True)
-    return x, y, (centred * y).sum(axis=1) / (centred**2).sum(axis=1)
+    return drawn, for_sons, (centred * y).sum(axis=1) / (centred**2).sum(axis=1)
 
 
 @explorer
@@ -54,16 +55,18 @@ def resamples(figure: Figure) -> Scene:
     own_slope = right.axvline(0, color=h.TRUTH, linewidth=1)
 
     def update(count: int, rows: int, way: str) -> str:
-        x, y, slopes = (part[:count] for part in _resamples(rows, way))
+        for_fathers, for_sons, all_slopes = _resamples(rows, way)
+        latest, slopes = np.c_[for_fathers[count - 1], for_sons[count - 1]], all_slopes[:count]
         fathers, heights = _sons()[:, :rows]
         sample.set_data(fathers, heights)
         own_slope.set_xdata([np.polyfit(fathers, heights, 1)[0]] * 2)
 
-        places, times = np.unique(np.c_[x[-1], y[-1]], axis=0, return_counts=True)
-        drawn.set_offsets(places)
+        pairs, times = np.unique(latest, axis=0, return_counts=True)
+        drawn.set_offsets(np.c_[fathers[pairs[:, 0]], heights[pairs[:, 1]]])
         drawn.set_sizes(16 * times)
         ends = np.array([fathers.min(), fathers.max()])
-        line.set_data(ends, y[-1].mean() + slopes[-1] * (ends - x[-1].mean()))
+        coefficients = np.polyfit(fathers[latest[:, 0]], heights[latest[:, 1]], 1)
+        line.set_data(ends, np.polyval(coefficients, ends))
 
         counts = np.histogram(slopes, EDGES)[0]
         pile.set_data(counts / max(counts.max(), 5))

@@ -184,7 +184,7 @@ matrices <- function() {
 
   plant <- lm(loss ~ air_flow + water_temp + acid, read("stackloss"))
   plans <- data.frame(
-    air_flow = c(78, 51, 60, 55), water_temp = c(26, 18, 21, 26), acid = c(89, 74, 92, 86)
+    air_flow = c(55, 51, 60, 78), water_temp = c(26, 18, 21, 26), acid = c(86, 74, 92, 89)
   )
   list(
     estimates = coef(small), leverages = hatvalues(small), covariance = vcov(model),
