@@ -122,7 +122,7 @@ def clustered_error_function() -> Key:
         # Sisters share a value of `family`.
         daughters = galton[galton["sex"] == "F"]
         by_mother = h.fit("height ~ mother", daughters, cluster="family")
-        mothers_error = by_mother.bse["mother"]  # = 0.0754
+        mothers_se = by_mother.bse["mother"]  # = 0.0754
     """,
     right="It is larger than the ordinary one, but this slope has room to spare.",
 )
@@ -268,7 +268,7 @@ def durbin_watson_by_hand() -> Key:
         slow = smf.ols("jobless_rise ~ growth + previous", with_previous).fit(
             cov_type="HAC", cov_kwds={"maxlags": 4}
         )
-        last_quarter_error = slow.bse["previous"]  # = 0.0248
+        last_quarter_se = slow.bse["previous"]  # = 0.0248
     """,
     right="Last quarter matters too, so the same-quarter slope is only a part of the response.",
 )
@@ -394,7 +394,7 @@ def find_the_error() -> Key:
         # m is the number of households in a village.
         village_effect = 1 + (9 - 1) * 0.25  # = 3.0
         # It multiplies the variance, so its root multiplies the standard error.
-        corrected_error = 0.5 * np.sqrt(village_effect)  # = 0.866
+        corrected_se = 0.5 * np.sqrt(village_effect)  # = 0.866
     """,
     right="A standard error grows by the square root of the design effect.",
 )

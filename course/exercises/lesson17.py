@@ -102,7 +102,7 @@ def more_resamples() -> Key:
         food = h.fit("foodexp ~ income", h.load("engel"))
         food_estimates = h.bootstrap(food)
         # The standard deviation of the slopes is the standard error.
-        engel_error = food_estimates["income"].std()  # = 0.05
+        engel_se = food_estimates["income"].std()  # = 0.05
     """,
     right="That is over three times the ordinary standard error. Draw the histogram too. It is "
     "lumpy, because much depends on how many times the richest household was drawn.",

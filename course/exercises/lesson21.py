@@ -129,7 +129,7 @@ def average_leverage() -> Key:
         # The slope's variance is the second entry of the diagonal, times s².
         slope_variance = exam_s_squared * 0.06  # = 0.54
         # A standard error is the root of a variance.
-        slope_error = np.sqrt(slope_variance)  # = 0.7348
+        slope_se = np.sqrt(slope_variance)  # = 0.7348
     """,
     right="The entry that you used is 1/Sxx, so this is lesson 2's formula.",
 )
@@ -159,7 +159,7 @@ def error_from_the_inverse() -> Key:
         # The slope for niveus is the coefficient of temp plus the interaction.
         slope_weights = np.array([0, 1, 0, 1])
         # The matrix product takes in both variances and their covariance.
-        niveus_slope_error = np.sqrt(slope_weights @ V @ slope_weights)  # = 0.1213
+        niveus_slope_se = np.sqrt(slope_weights @ V @ slope_weights)  # = 0.1213
     """,
     right="That is smaller than the standard error of either part, since their errors cancel.",
 )
@@ -194,7 +194,7 @@ def error_of_a_groups_slope() -> Key:
         # With weights 1 and -1, the covariance is subtracted twice.
         difference_variance = 3**2 + 4**2 - 2 * 5  # = 15
         # A standard error is the root of a variance.
-        difference_error = np.sqrt(difference_variance)  # = 3.873
+        difference_se = np.sqrt(difference_variance)  # = 3.873
     """,
     right="Both coefficients share the error in the base level's mean, and it cancels.",
 )
@@ -329,7 +329,7 @@ def find_the_error() -> Key:
         # A fitted mean includes the intercept, so the first weight is 1.
         song = np.array([1, 20, 1, 20])
         # The whole matrix, and not only its diagonal.
-        mean_error = np.sqrt(song @ V @ song)  # = 0.5017
+        mean_se = np.sqrt(song @ V @ song)  # = 0.5017
     """,
     right="This is the standard error behind lesson 6's interval for the mean, for any model.",
 )

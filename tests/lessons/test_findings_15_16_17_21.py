@@ -4,7 +4,11 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from running import exercises_in_context
 
@@ -67,6 +71,20 @@ def test_lesson16_no_clustered_model_gives_family_size_a_star():
     expected = [r[name]["p"] for name in ["nkids", "with_daughters", "with_parents"]]
     assert_allclose([fit.pvalues["nkids"] for fit in fits], expected)
     assert min(expected) > 0.05
+
+
+@given(st.integers(0, 10**6), st.integers(12, 60), st.integers(2, 8))
+def test_lesson16_standard_errors_by_hand_hold_on_any_data(seed, rows, count):
+    x, y = np.random.default_rng(seed).normal(size=(2, rows)).cumsum(axis=1)
+    model, groups = sm.OLS(y, sm.add_constant(x)), np.arange(rows) % count
+    residuals = model.fit().resid
+
+    hac = model.fit(cov_type="HAC", cov_kwds={"maxlags": count})
+    assert_allclose(names(16)["newey_west"](x, residuals, count), hac.bse[1])
+
+    clustered = model.fit(cov_type="cluster", cov_kwds={"groups": groups})
+    by_hand = lesson_exercises(16)["16.2"].key().value
+    assert_allclose(by_hand(*map(pd.Series, [x - x.mean(), residuals, groups])), clustered.bse[1])
 
 
 def test_lesson16_the_mixed_model_is_lme4s():
