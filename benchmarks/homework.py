@@ -1,4 +1,4 @@
-"""Marking a class of 300, beside stock nbgrader. Run as a program, it measures memory instead.
+"""Marking a class of 300, beside stock nbgrader. As a program, it measures memory and the page.
 
 nbgrader gets the same notebooks, with a hidden test after each automatic question. Whatever runs
 notebooks is timed on a sample and scaled to the class, with its start-up counted once.
@@ -7,6 +7,7 @@ notebooks is timed on a sample and scaled to the class, with its start-up counte
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,17 +19,23 @@ import nbformat
 import numpy as np
 import psutil
 from numpy.typing import NDArray
+from playwright.sync_api import sync_playwright
 
 from course.homework.records import differences, read_records
+from course.marking.hand_marks import new_mark, question_marks, save_marks
+from course.marking.store import open_store
 from course.questions.plans import stock_plan
 
 from .timing import Row
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from browser import BROWSERS, CHROMIUM_FLAGS  # noqa: E402
 from homework.fabricate import varied  # noqa: E402
+from marking.pages import Marker, reviewing  # noqa: E402
 
 HOMEWORK, CODE = 1, "bench"
 CLASS, PEER_SAMPLE, RERUN_SAMPLES = 300, 8, (4, 34)
+PAGE_CLASS, PAGE_SAVES = 1000, 30
 WALL, CPU = 0, 1
 COURSE = [sys.executable, "-m", "course", "homework"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]
@@ -41,6 +48,17 @@ if "posed" not in dir():
 assert posed.questions[{place}].key.judge({variable}).outcome == "right"
 ### END HIDDEN TESTS"""
 
+# From the last key until the next answer is drawn, its picture included.
+WATCH = """() => {
+    window.delays = [];
+    let pressed;
+    addEventListener("keydown", () => (pressed = performance.now()), true);
+    new MutationObserver(async () => {
+        await document.getElementById("plot").decode();
+        requestAnimationFrame(() => delays.push(performance.now() - pressed));
+    }).observe(document.getElementById("place"), { childList: true });
+}"""
+
 Seconds = NDArray[np.float64]  # wall and CPU
 
 
@@ -50,7 +68,8 @@ def rows() -> Iterator[Row]:
         autograde, feedback = _stock_nbgrader(root / "stock")
         ours = _timed(_new_class(root / "whole", CLASS), root)
         peer = "nbgrader autograde + generate_feedback"
-        yield f"Mark {CLASS}, with feedback", peer, ours[WALL], (autograde + feedback)[WALL], 10
+        for job, clock in [("with feedback", WALL), ("with feedback, CPU", CPU)]:
+            yield f"Mark {CLASS}, {job}", peer, ours[clock], (autograde + feedback)[clock], 150
 
         few, more = RERUN_SAMPLES
         small, large = (
@@ -58,23 +77,49 @@ def rows() -> Iterator[Row]:
         )
         _check_same_answers(root / str(more) / "class", root / "stock")
         ours = small + (large - small) * (CLASS - few) / (more - few)
-        yield f"Mark {CLASS} with --rerun, CPU", "nbgrader autograde", ours[CPU], autograde[CPU], 3
+        yield f"Mark {CLASS} with --rerun, CPU", "nbgrader autograde", ours[CPU], autograde[CPU], 2
 
 
 def main() -> None:
     print("| Submissions | Peak memory (MB) | Seconds |\n|---|---|---|")
-    for size in (CLASS, 10 * CLASS):
-        with tempfile.TemporaryDirectory() as scratch:
-            command = _new_class(Path(scratch), size)
-            start, peak = time.perf_counter(), 0
-            marking = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            while marking.poll() is None:
-                peak = max(peak, marking.memory_info().rss)
-                time.sleep(0.05)
-            assert marking.returncode == 0
-            print(
-                f"| {size:,} | {peak / 1e6:.0f} | {time.perf_counter() - start:.0f} |", flush=True
-            )
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in (CLASS, PAGE_CLASS, 10 * CLASS):
+            peak, seconds = _peak_memory(_new_class(Path(scratch, str(size)), size))
+            print(f"| {size:,} | {peak / 1e6:.0f} | {seconds:.0f} |", flush=True)
+        delays = page_delays(Path(scratch, str(PAGE_CLASS), "class"))
+    print(
+        f"\nAt {PAGE_CLASS:,} students, saving a mark shows the next plot after "
+        f"{np.median(delays):.0f} ms (the median of {len(delays)}; the longest, {max(delays):.0f})."
+    )
+
+
+def page_delays(folder: Path) -> list[float]:
+    """Milliseconds from Enter to the next plot in Chromium, when nearly all have been marked."""
+    with open_store(folder / "marks.db") as store, store.transaction():
+        waiting = [m for m in question_marks(store, {"q9": 3}, question="q9") if m.points is None]
+        done = waiting[PAGE_SAVES + 1 :]
+        save_marks(store, (new_mark(m.auto[:3], 2, "Label the axes.", "me") for m in done))
+    with reviewing(folder) as server, sync_playwright() as driver:
+        program = next(filter(None, map(shutil.which, BROWSERS)))
+        page = driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS).new_page()
+        marker = Marker(page)
+        marker.open(server.address)
+        page.evaluate(WATCH)
+        for saved in range(PAGE_SAVES):
+            marker.press("1", "Enter")
+            while page.evaluate("delays.length") <= saved:
+                page.wait_for_timeout(20)
+        return page.evaluate("delays")
+
+
+def _peak_memory(command: list[str]) -> tuple[int, float]:
+    start, peak = time.perf_counter(), 0
+    marking = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while marking.poll() is None:
+        peak = max(peak, marking.memory_info().rss)
+        time.sleep(0.05)
+    assert marking.returncode == 0
+    return peak, time.perf_counter() - start
 
 
 def _ids(size: int) -> list[str]:

@@ -5,10 +5,10 @@ import re
 import secrets
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from .roster import Roster, Student
 from .store import FORMAT, Store, check_format, new_store, open_store
 
 STORE = "marks.db"
+PROBLEMS_KEPT = 500  # each is needed to mark its student, and to look for borrowed numbers
 
 
 @dataclass
@@ -94,7 +95,11 @@ class Classroom:
         return float(sum(task.points for task in self.tasks if task.kind == "auto"))
 
     def problem(self, student_id: str, class_code: str | None = None) -> Problem:
-        return problem(self.plan, class_code or self.class_code, student_id)
+        return self._problems(class_code or self.class_code, student_id)
+
+    @cached_property
+    def _problems(self) -> Callable[[str, str], Problem]:
+        return lru_cache(PROBLEMS_KEPT)(partial(problem, self.plan))
 
     def received(self, file: File) -> Path:
         return self.folder / "received" / f"{file.number}.ipynb"

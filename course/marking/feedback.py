@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from course.homework.notebooks import KERNEL
 from course.lessons import lesson_paths
 
 from .classroom import Classroom
@@ -74,7 +73,7 @@ def as_notebook(grade: Grade) -> bytes:
         {"cell_type": "markdown", "id": f"feedback-{at}", "metadata": {}, "source": text}
         for at, text in enumerate(texts)
     ]
-    metadata = {"kernelspec": KERNEL}
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, indent=1).encode()
 

@@ -1,5 +1,6 @@
 """Copies of the lessons that a browser can show, for the instructor's pages to link to."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from course.lessons import lesson_paths, lesson_title
 
 from .disk import write
+from .rendering import render
 
 
 def lesson_name(number: int) -> str:
@@ -19,17 +21,14 @@ def linked_lesson(folder: Path, number: int) -> dict[str, str]:
     if source:
         link = f"lessons/{source.stem}.html"
         if not (folder / link).exists():
-            write(folder / link, _as_page(source))
+            write(folder / link, _as_page(number))
     return {"name": lesson_name(number).replace("lesson", "Lesson", 1), "link": link}
 
 
 @cache
-def _as_page(lesson: Path) -> bytes:
-    from nbconvert.exporters import HTMLExporter
-
-    unused = dict.fromkeys(["require_js_url", "jquery_url", "mermaid_js_url"], "")
-    exporter = HTMLExporter(template_name="classic", **unused)
-    exporter.log.setLevel("ERROR")
-    page = exporter.from_filename(str(lesson))[0].replace(f'href="{lesson.name}#', 'href="#')
-    # The other notebooks are not beside this copy, so links to them become plain words.
-    return re.sub(r'<a href="[^#":][^":]*">(.*?)</a>', r"\1", page, flags=re.DOTALL).encode()
+def _as_page(number: int) -> bytes:
+    """The lesson with its stored outputs. nbconvert would take longer than marking 100 students."""
+    cells = json.loads(lesson_paths()[number].read_bytes())["cells"]
+    page = render("lesson.html", title=lesson_title(number), cells=cells).decode()
+    # The other notebooks are not beside this copy, so links to notebooks become plain words.
+    return re.sub(r'<a href="[^":]*">(.*?)</a>', r"\1", page, flags=re.DOTALL).encode()

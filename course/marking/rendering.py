@@ -31,10 +31,20 @@ def _mathml(renderer: Any, formula: str) -> str:
     return escape(formula)
 
 
-_renderer = mistune.HTMLRenderer(escape=True)
-_renderer.register("maths", _mathml)
-_markdown = mistune.create_markdown(renderer=_renderer, plugins=["table"])
-_markdown.inline.register("maths", MATHS, _maths, before="link")
+def _parser(escape_html: bool) -> mistune.Markdown:
+    renderer = mistune.HTMLRenderer(escape=escape_html)
+    renderer.register("maths", _mathml)
+    parser = mistune.create_markdown(renderer=renderer, plugins=["table"])
+    parser.inline.register("maths", MATHS, _maths, before="link")
+    return parser
+
+
+_markdown, _with_html = _parser(escape_html=True), _parser(escape_html=False)
+
+
+def lesson_markdown(text: str) -> Markup:
+    """A lesson's own text, which may hold HTML."""
+    return Markup(_with_html(text))
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +60,8 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters.update(points=points, signed=signed, markdown=markdown)
+templates.filters.update(points=points, signed=signed, markdown=markdown, lesson=lesson_markdown)
+templates.filters["whole"] = "".join  # a notebook may keep a text as a list of lines
 
 
 def render(template: str, **values: object) -> bytes:

@@ -91,11 +91,9 @@ def test_the_commonest_mistake_comes_first_and_links_to_its_lesson(school):
     first = school.page("report.html").select("#mistakes tr")[1]
     assert [cell.text for cell in first.select("td")[:3]] == ["Swapped x and y", "2", "q1"]
     assert "fitting a line" in school.page(first.a["href"]).h1.text.lower()
-    fetched = re.findall(r"https://cdn[^\"']+", str(school.page(first.a["href"])))
-    assert all("mathjax" in address for address in fetched)
     lesson = school.page(first.a["href"])
-    links = {link["href"] for link in lesson.select("a[href]") if ":" not in link["href"]}
-    assert links and links <= {f"#{part['id']}" for part in lesson.select("[id]")}
+    assert lesson.select("math") and lesson.select("img[src^=data]") and lesson.select("table")
+    assert all(":" in link["href"] for link in lesson.select("a[href]"))
 
 
 def test_a_students_text_stays_text_in_every_page_and_sheet(tmp_path):

@@ -24,10 +24,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from course.homework.notebooks import handout
 from course.homework.records import Answer
-from course.marking import attempts, auto_marks, intake, lesson_copies, progress, report
+from course.marking import attempts, auto_marks, intake, progress, report
 from course.marking.borrowed_numbers import ClassKeys
 from course.marking.classroom import opened
-from course.questions.plans import stock_plan
+from course.questions.plans import homeworks, stock_plan
 from course.questions.problems import problem
 from course.questions.scoring import score
 
@@ -144,12 +144,12 @@ def test_the_columns_are_the_documented_ones(school):
     assert list(school.rows["007"]) == [*first, *AUTO, PLOT, WRITTEN, "late", "adjustment"]
 
 
-@pytest.mark.parametrize("homework", range(2, 7))
-def test_the_other_homeworks_are_marked_too(tmp_path, monkeypatch, homework):
-    monkeypatch.setattr(lesson_copies, "_as_page", lambda lesson: b"")
+@pytest.mark.parametrize("homework", homeworks()[1:])
+def test_the_other_homeworks_are_marked_too(tmp_path, homework):
     school = School(tmp_path, ["a1"], homework=homework)
     school.mark({"a1.ipynb": work("a1", homework)})
-    assert school.grades()["a1"]["auto_score"] == "16"
+    row = school.grades()["a1"]
+    assert row["auto_score"] == row["auto_out_of"] != "0"
 
 
 def test_a_weak_student_is_not_taken_for_a_copier(tmp_path):
