@@ -19,6 +19,7 @@ EXPECTED = {
     "canvas": "a Canvas gradebook export, with the columns Student, ID and Section",
     "moodle": "Moodle's grading worksheet for the assignment, whose rows start with an identifier",
 }
+NUMBERED = re.compile(r"\s*\(\d+\)$")  # how an assignment's title ends in Canvas
 NO = {"no", "nein", "non", "nee", "não", "nie", "ne", "nej", "nei", "ei"}
 # Each remark, which is followed by the students whom it is about.
 REPLACED = "Replaced, so check before you import"
@@ -123,6 +124,8 @@ class GradeSheet:
             notes.append("A student gets a grade only when every question has a mark.")
         if column.at == len(self._titles):
             notes.append("That column is new, so Canvas will offer to make a new assignment.")
+        elif not any(column.maxima):
+            notes.append("The file gives no maximum, so the scores were not scaled.")
         out_of = self._room.out_of
         for maximum in {self._maximum(column.maxima[row]) for row in given} - {out_of}:
             notes.append(f"Scores out of {out_of:g} were scaled to the file's {maximum:g}.")
@@ -178,15 +181,25 @@ class GradeSheet:
         return rows
 
     def _points_possible(self) -> list[int]:
-        firsts = (self._layout.cell(row, 0) for row in range(len(self._layout.rows)))
-        return [row for row, cell in enumerate(firsts) if plain_title(cell) == "pointspossible"][:1]
+        """Canvas's row of maxima, which is the one above the students that holds numbers."""
+        layout = self._layout
+        return [
+            row
+            for row in range(layout.header + 1, min(self._listed))
+            if plain_title(layout.cell(row, 0)) == "pointspossible"
+            or any(map(_number, layout.rows[row]))
+        ][:1]
 
     def _canvas_column(self, title: str | None) -> Column:
         """The homework's column. Only a title that is asked for is added."""
         layout, number = self._layout, self._room.plan.number
         titles, possible = layout.titles, self._points_possible()
-        places = range(self._titles.index("section") + 1, len(titles))
-        names = {at: re.sub(r"\s*\(\d+\)$", "", titles[at]) for at in places}
+        first = self._titles.index("section") + 1
+        if "id" not in self._titles[:first] or any(map(NUMBERED.search, titles[:first])):
+            raise ValueError(
+                f"The columns of {self._path} have been moved. Give the file as Canvas wrote it."
+            )
+        names = {at: NUMBERED.sub("", titles[at]) for at in range(first, len(titles))}
         assignments = [at for at in names if names[at] != titles[at]]
         if title:
             wanted = title.casefold()
@@ -215,7 +228,7 @@ class GradeSheet:
                 f"--column. The columns are: {', '.join(layout.titles)}."
             )
         at = titles.index(plain_title(title or "Grade"))
-        if titles[0] == "identifier" and not {"maximumgrade", "scale"} & set(titles):
+        if "identifier" in titles and not {"maximumgrade", "scale"} & set(titles):
             return Column(at, layout.titles[at], [""] * len(layout.rows))
         # The maximum follows the grade, in every language.
         maximum = titles.index("maximumgrade") if "maximumgrade" in titles else at + 1
@@ -225,7 +238,7 @@ class GradeSheet:
     def _is_locked(self, row: int, column: Column) -> bool:
         if "gradecanbechanged" in self._titles:
             places = [self._titles.index("gradecanbechanged")]
-        elif self._layout.kind == "moodle" and self._titles[0] != "identifier":
+        elif self._layout.kind == "moodle" and "identifier" not in self._titles:
             places = [column.at + 2, column.at + 3]  # after the maximum, and any workflow state
         else:
             places = []

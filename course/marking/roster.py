@@ -133,8 +133,9 @@ class Layout:
         """Each student's row. The ID is empty where the row has none."""
         titles = list(map(plain_title, self.titles))
         names = [at for at, title in enumerate(titles) if title in NAMES]
-        if self.kind == "moodle":
-            names = names or [1]
+        participants = titles.index("identifier") if "identifier" in titles else 0
+        if self.kind == "moodle" and "identifier" not in titles:
+            names = names or [1]  # in any language
         sections = [titles.index(title) for title in SECTIONS if title in titles]
         for row in range(self.header + 1, len(self.rows)):
             if not any(self.rows[row]) or self.rows[row] == self.titles:
@@ -147,7 +148,9 @@ class Layout:
                 if not number or _is_test_student(name, ids):
                     continue
                 accounts = [f"canvas:{number.removesuffix('.0')}"]
-            elif self.kind == "moodle" and (found := PARTICIPANT.fullmatch(self.cell(row, 0))):
+            elif self.kind == "moodle" and (
+                found := PARTICIPANT.fullmatch(self.cell(row, participants))
+            ):
                 accounts = [f"moodle:{found[1]}"]
             first, *others = list(dict.fromkeys(filter(None, ids))) or [""]
             if self.kind == "canvas":
@@ -172,7 +175,7 @@ class Layout:
 
     def _lateness(self, row: int) -> str | None:
         status = self.status(row)
-        phrases = (phrase.strip() for phrase in status.split(" - "))
+        phrases = re.split(r" [-–—] ", status)
         return next(filter(LATE.search, phrases), "" if SUBMITTED.search(status) else None)
 
 
@@ -263,7 +266,7 @@ def _is_test_student(name: str, ids: list[str]) -> bool:
 
 def _is_worksheet(titles: list[str], below: list[list[str]]) -> bool:
     """Whether this is Moodle's grading worksheet, where every row starts "Participant 12"."""
-    if titles[:1] == ["identifier"]:
+    if titles[:1] == ["identifier"] or {"identifier", "maximumgrade"} <= set(titles):
         return True
     return (
         len(titles) >= 7

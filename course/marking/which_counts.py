@@ -33,6 +33,8 @@ def choose(room: Classroom, student: Student, claims: list[Claim], keys: ClassKe
     # The same work can arrive again, saved afresh, and what was decided about it stands.
     decided = [one for one in real if one.file.waived and one.is_same_work(latest)]
     counts = max(closed or decided or [latest], key=order)
+    if closed:
+        latest = next((one for one in real if _came_back(one, latest)), latest)
     waits = not counts.is_same_work(latest)
 
     for other in every:
@@ -91,13 +93,20 @@ def _unsure_apart(latest: Attempt, other: Attempt) -> str:
     ours, theirs = latest.claim.label, other.claim.label
     if ours.upload > theirs.upload > 0:
         return ""
-    same_way = ours.account == theirs.account
-    if same_way and other.file.again > latest.file.last_batch:
+    if _came_back(other, latest):
         return f"It replaced {other.file.label}, but that has since come again without it."
     older = other.file.modified > latest.file.modified or theirs.upload > ours.upload > 0
-    if older and (same_way and ours.account or other.points > latest.points):
+    same_account = ours.account and ours.account == theirs.account
+    if older and (same_account or other.points > latest.points):
         return f"It was marked after {other.file.label}, but seems to be older."
     return ""
+
+
+def _came_back(earlier: Attempt, latest: Attempt) -> bool:
+    """Whether a file that had been replaced has come again, by the way that its successor came."""
+    label = earlier.claim.label
+    same_way = label.account == latest.claim.label.account and not label.upload
+    return same_way and earlier.file.again > latest.file.last_batch
 
 
 def _are_rivals(latest: Attempt, earlier: Attempt) -> bool:

@@ -67,6 +67,7 @@ def test_new_makes_one_notebook_and_never_overwrites(tmp_path):
     assert "nothing to mark" in school.run("review", status=1)
 
 
+@pytest.mark.slow
 def test_a_solution_is_executed_and_earns_every_automatic_mark(tmp_path):
     school, out = School(tmp_path, ["007"]), tmp_path / "worked.ipynb"
     assert "not on the roster" in school.run("solution", "7", out, status=1)
@@ -100,6 +101,7 @@ def test_a_folder_that_cannot_be_read_is_refused_and_left_alone(tmp_path):
         assert (school.folder / "class.json").read_text() == text
 
 
+@pytest.mark.slow
 def test_rerun_refuses_where_it_cannot_confine(tmp_path, monkeypatch):
     monkeypatch.setattr(confine, "why_unavailable", lambda: "it needs Linux")
     school, notebook = School(tmp_path, ["a1"]), work("a1")
@@ -112,6 +114,7 @@ def test_rerun_refuses_where_it_cannot_confine(tmp_path, monkeypatch):
     assert (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_rerun_recovers_answers_reports_differences_and_survives_a_crash(tmp_path):
     if reason := confine.why_unavailable():
         pytest.skip(f"Code cannot be confined here: {reason}")

@@ -228,3 +228,25 @@ def test_a_penalty_on_late_work_brings_a_word_about_canvass_own(tmp_path):
     school.run("adjust", "101", -2, "--reason", "Late")
     said = school.run("export", tmp_path / "upload.csv", "--canvas", school.roster)
     assert "it will deduct as well: 101." in said
+
+
+def test_canvass_maximum_is_found_without_its_label(scored):
+    head = "Student,ID,SIS User ID,Section,HW1 (5)\n{}One,1,a1,A,{}\n"
+    maxima = "Mögliche Punkte,,,,10.00\n"
+    assert export(scored, "--canvas", head.format(maxima, ""))[0] == head.format(maxima, "5")
+    assert "no maximum" in export(scored, "--canvas", head.format("", ""))[1]
+
+
+def test_moved_columns_cannot_bring_another_assignment_into_the_upload(scored):
+    text = "Student,ID,SIS User ID,Quiz (4),Section,HW1 (5)\nOne,1,a1,3,A,\n"
+    filled, printed = export(scored, "--canvas", text, status=1)
+    assert filled is None and "have been moved" in printed
+
+
+def test_a_worksheet_with_moved_columns_and_a_word_processors_dash(scored):
+    text = (
+        "ID number,Identifier,Status,Maximum Grade,Grade\n"
+        "a1,Participant 1,Submitted for grading – 1 day late,10.00,{}\n"
+    )
+    assert export(scored, "--moodle", text.format(""))[0] == text.format("5")
+    assert scored.grades()["a1"]["late"] == "1 day late"

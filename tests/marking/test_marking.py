@@ -152,6 +152,7 @@ def test_the_other_homeworks_are_marked_too(tmp_path, homework):
     assert row["auto_score"] == row["auto_out_of"] != "0"
 
 
+@pytest.mark.slow
 def test_a_weak_student_is_not_taken_for_a_copier(tmp_path):
     school = School(tmp_path, [f"s{number}" for number in range(150)])
     with opened(school.folder) as room:
@@ -232,6 +233,7 @@ def test_an_interrupted_run_loses_nothing(tmp_path, monkeypatch, module, step):
     assert [row["auto_score"] for row in school.grades().values()] == ["16"] * 3
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_lock_and_no_half_stored_student(tmp_path):
     school = School(tmp_path, ["a1", "a2"])
     school.put({"a1.ipynb": work("a1"), "a2.ipynb": work("a2")})

@@ -114,3 +114,13 @@ def test_a_first_file_does_not_wait_for_other_students_feedback(school):
     school.feedback()
     school.mark({"a1.ipynb": FULL})
     assert points(school) == "16"
+
+
+def test_a_then_b_then_a_with_feedback_in_between(school):
+    school.mark_zip({MOODLE.format("hw"): FULL}, "first.zip", day=1)
+    school.mark_zip({MOODLE.format("hw"): HALF}, "second.zip", day=2)
+    school.feedback()
+    school.mark_zip({MOODLE.format("hw"): FULL}, "third.zip", day=3)
+    assert points(school) == "8" and the_case(school)["file"] == "1"
+    school.run("settle", 1, "--accept")
+    assert points(school) == "16" and not school.cases()
