@@ -34,6 +34,7 @@ _SHIFTS = {
     -2: "two degrees of freedom too few",
 }
 _DISTRIBUTION = re.compile(r"stats\.(t|f|chi2)\.\w+")
+_QUANTILES = [0.9, 0.95, 0.975, 0.99, 0.995]
 _LOOK_ALIKES = [
     ["rsquared", "rsquared_adj"],
     ["ssr", "ess", "centered_tss", "scale"],
@@ -81,6 +82,7 @@ class Slips:
             Kind(self.other_columns, 4),
             Kind(self.summaries, 4),
             Kind(self.swaps, 4),
+            Kind(self.mixed_up_figures, 5),
             Kind(self.copied_figures, 5),
             Kind(self.left_over_results, 6),
             Kind(self.two_at_once, 7, is_last_resort=True),
@@ -173,7 +175,7 @@ class Slips:
                 column, own = self.working.values.get(node.left), node.comparators[0]
                 if isinstance(column, pd.Series) and column.nunique() <= FEW_LABELS:
                     for other in column.dropna().unique():
-                        yield f"That is for `{other}`, not `{own.value}`.", {own: other}
+                        yield f"That is for `{other}`, not `{own.value!s}`.", {own: other}
 
     def swaps(self) -> Iterator[Slip]:
         """Two numbers, or two arguments of a function, in each other's places."""
@@ -213,6 +215,16 @@ class Slips:
             for own in dict.fromkeys(n.value for n in ours if _is_number(n.value)):
                 message = f"That uses {figure!r}, as a cell above does, where {own!r} is needed."
                 yield message, {node: figure for node in ours if node.value == own}
+
+    def mixed_up_figures(self) -> Iterator[Slip]:
+        """One of the question's numbers in the place of another, or another level."""
+        ours = [
+            n for n in self.working.nodes if isinstance(n, ast.Constant) and _is_number(n.value)
+        ]
+        for node in ours:
+            others = _QUANTILES if node.value in _QUANTILES else [other.value for other in ours]
+            for other in dict.fromkeys(others):
+                yield f"That uses {other!r} in a place where another number belongs.", {node: other}
 
     def two_at_once(self) -> Iterator[Slip]:
         left_over = [
@@ -319,7 +331,8 @@ class Slips:
         nearby = dict.fromkeys(
             re.findall(r"\w+", self.place.code_above + self.place.question)[::-1]
         )
-        for other in (word for word in nearby if word in columns):
+        candidates = [*nearby, *itertools.islice(columns, FEW_LABELS)]
+        for other in dict.fromkeys(word for word in candidates if word in columns):
             for column in (word for word in columns if word in used and word != other):
                 renamed = {
                     node: re.sub(rf"\b{column}\b", other, text)

@@ -2,7 +2,7 @@
 
 Each line of a batch is `exercise | kind | answer`, and its comment shows how a number was worked.
 The kinds are `hand` (right, worked from rounded figures), `form` (right, in another form), `pick`
-(a whole table or Series that holds the answer) and `slip` (wrong). Run this file for the rates.
+(a whole table or Series that holds the answer) and `slip` (wrong).
 """
 
 from dataclasses import dataclass
@@ -61,8 +61,3 @@ def report(batch):
     }
     for name, flags in counts.items():
         print(f"{batch.stem}: {name}: {sum(flags)} of {len(flags)} ({np.mean(flags):.1%})")
-
-
-if __name__ == "__main__":
-    for batch in BATCHES:
-        report(batch)
