@@ -43,7 +43,7 @@ class Flashcards:
         self.status, self.notice = widgets.HTML(), widgets.HTML()
         # An Output shows Markdown as the notebook does, with its mathematics, links and theme.
         self.question, self.answer, self.progress = (widgets.Output() for _ in range(3))
-        size = {"width": "auto", "min_width": "9.5em"}
+        size = {"width": "auto", "min_width": "8.5em"}
         self.show = widgets.Button(description="Show answer", button_style="primary", layout=size)
         self.show.on_click(lambda _: self._press(" "))
         self.ratings = {r: widgets.Button(tooltip=MEANINGS[r], layout=size) for r in Rating}

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from course.answers import Judgement, Mistake, is_blank
 from course.answers.mistakes import CLASSIC
 from course.cards.deck import load_deck
+from course.lessons import lesson_paths
 from helpers.errors import RegressionError
 
 from .diagnosis import second_opinion, silence
@@ -69,19 +70,16 @@ def check(label: str, answer: Any) -> Verdict:
 
 def _link(exercise: Exercise, judgement: Judgement) -> str:
     """A link to the section on a classic mistake, or else to the one that holds the exercise."""
-    lesson = int(exercise.label.partition(".")[0])
     if isinstance(judgement.mistake, Mistake):
         for card in load_deck():
             if card.mistake and CLASSIC[card.mistake] == judgement.mistake:
-                if card.lesson == lesson:
-                    return _link_here(card.section)
                 return f"[{card.source}]({card.link})"
     place = place_of(exercise.label)
-    return _link_here(place.heading) if place and judgement.outcome != "form" else ""
-
-
-def _link_here(heading: str) -> str:
-    return f"[{heading}](#{heading.replace(' ', '-')})"
+    if place is None or judgement.outcome == "form":
+        return ""
+    # With a bare anchor, JupyterLab does not find a heading that is far off the screen.
+    file = lesson_paths()[int(exercise.label.partition(".")[0])].name
+    return f"[{place.heading}]({file}#{place.heading.replace(' ', '-')})"
 
 
 def hint(label: str) -> Markdown:

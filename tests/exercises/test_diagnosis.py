@@ -116,5 +116,5 @@ def test_every_diagnosis_links_to_a_heading(lesson):
             verdict = check(label, answer)
             assert verdict.link in verdict._repr_markdown_()
             file, _, anchor = verdict.link.partition("](")[2].removesuffix(")").partition("#")
-            text = (NOTEBOOKS / file if file else lesson_paths()[lesson]).read_text("utf-8")
+            text = (NOTEBOOKS / file).read_text("utf-8")
             assert anchor and f"# {anchor}" in text.replace(" ", "-").replace("#-", "# "), label

@@ -34,6 +34,12 @@ def test_a_beginner_cannot_break_the_lesson(page, tmp_path):
         cell.get_by_role("link", name=heading).click()
         expect(lab.notebook.get_by_role("heading", name=heading).first).to_be_in_viewport()
 
+        # A classic mistake links to its own section.
+        cell = lab.type_and_run('check("1.11"', 'check("1.11", x.corr(y))')
+        section = cell.get_by_role("link").inner_text().partition(": ")[2]
+        cell.get_by_role("link").click()
+        expect(lab.notebook.get_by_role("heading", name=section).first).to_be_in_viewport()
+
         lab.cell('check("1.6"')
         lab.command("notebook:insert-cell-above")
         lab.command("notebook:replace-selection", text="slope = 2.5")
