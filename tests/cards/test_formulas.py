@@ -184,6 +184,36 @@ def matrices():
     }
 
 
+def partial_residual():
+    model = smf.ols("y ~ a + b + c", NINE).fit()
+    # What is left of y, once the other predictors' parts and a's average part are taken out.
+    left = NINE.y - model.predict(NINE.assign(a=NINE.a.mean()))
+    return {"x_j": NINE.a.to_numpy(), r"\bar x_j": NINE.a.mean(), r"\text{partial residual}": left}
+
+
+def omitted_variable():
+    long = smf.ols("y ~ a + b", NINE).fit().params
+    return {
+        r"\text{short slope}": smf.ols("y ~ a", NINE).fit().params["a"],
+        r"\text{long slope}": long["a"],
+        r"\hat\beta_z": long["b"],
+        r"\hat\delta": smf.ols("b ~ a", NINE).fit().params["a"],
+    }
+
+
+def shrinkage():
+    errors = NINE.a.to_numpy() - BETA
+    # A penalty of 9 acts as one more centred row, with x = 3 and y = 0.
+    x, y = np.r_[SIX.x - SIX.x.mean(), 3], np.r_[SIX.y - SIX.y.mean(), 0]
+    return {
+        r"\text{mean squared error}": np.mean(errors**2),
+        r"\text{bias}": errors.mean(),
+        r"\text{variance}": errors.var(),
+        r"\lambda": 9,
+        r"\text{ridge slope}": np.linalg.lstsq(x[:, None], y)[0].item(),
+    }
+
+
 def null_draws(table, columns):
     """t for the last slope and F for the last few, in samples where those slopes are 0."""
     errors = rng.normal(0, SIGMA, (len(table), 300_000))
@@ -201,6 +231,7 @@ ONE, SEVERAL = one_predictor(), several_predictors()
 BY_LESSON = {5: logs(), 11: interaction(SEVERAL)}
 ROBUST = {r"SE_\text{HC3}": smf.ols("y ~ x", SIX).fit().HC3_se["x"]}
 BY_LESSON |= {15: ONE | ROBUST, 16: SEVERAL | dependent_rows(), 21: SEVERAL | matrices()}
+BY_LESSON |= {18: SEVERAL | partial_residual(), 19: omitted_variable(), 20: ONE | shrinkage()}
 DRAWS = null_draws(SIX[["x"]], 1), null_draws(NINE[["a", "b", "c"]], 2)
 # What does not depend on the model is whatever it comes to when there are no slopes.
 FLAT = smf.ols("y ~ 1", NINE).fit()
