@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from IPython import get_ipython
@@ -42,7 +41,7 @@ class Sections:
         except Exception as problem:
             if makes:
                 self._forget(makes)
-            if isinstance(problem, NameError) and problem.name in chain(*_MADE_WITH.values()):
+            if isinstance(problem, NameError) and problem.name in sum(_MADE_WITH.values(), []):
                 print("Nothing to show yet. Mend any error above, then run all the cells.")
             elif isinstance(problem, RegressionError) and not makes:
                 print(f"This section does not apply. {problem}")

@@ -23,6 +23,8 @@ _NOT_PROSE = re.compile(
 
 def audit(notebook: NotebookNode) -> list[str]:
     """Every problem with a stored notebook, as a sentence."""
+    if not any(cell.cell_type == "code" for cell in notebook.cells):
+        return []  # a page of text has no outputs to disagree with
     return [*_run_order(notebook), *_stale_numbers(notebook)]
 
 

@@ -126,7 +126,7 @@ def _names_row(cells: np.ndarray, kinds: np.ndarray, block: np.ndarray, first: i
         )
         return is_wide, FIGURE not in kinds[row], named, *ties
 
-    top = int(max(np.flatnonzero(filled[first : last + 1]) + first, key=merit))
+    top = max(map(int, np.flatnonzero(filled[first : last + 1]) + first), key=merit)
     numbers = cells[top, kinds[top] == FIGURE]
     is_labelled = (words[top] or kinds[top, 0] == BLANK) and all(map(str.isdigit, numbers))
     if len(numbers) and figures[top] > words[top] and not is_labelled:

@@ -16,7 +16,7 @@ def as_table(grid: Grid, rows: np.ndarray) -> pd.DataFrame:
     names = [" ".join(re.sub(r"^Unnamed: \d+$", "", name).split()) for name in grid.head.names]
     places = [n for n, name in enumerate(names) if name or grid.kinds[rows, n].any()]
     beside = [n for count, n in enumerate(places) if n > places[0] + count]  # past an empty column
-    if beside and 2 * grid.kinds[:, beside].any(axis=1)[rows].sum() <= len(rows):
+    if beside and 2 * grid.kinds[:, beside][rows].any(axis=1).sum() <= len(rows):
         places = places[: -len(beside)]
         note(f"The cells beside the table, from column {beside[0] + 1} on, are left out.")
     interpreter, columns = Interpreter(grid, rows), {}

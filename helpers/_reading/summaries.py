@@ -64,7 +64,7 @@ def _holds(
 ) -> bool:
     """Whether the first of these rows has the statistic of those above it, or at the top, below."""
     others = slice(at[0]) if at[0] else slice(1, at[1] if len(at) > 1 else None)
-    verdicts = []
+    verdicts: list[bool] = []
     for column in values:
         if not mark and verdicts.count(False) > (statistic == "sum"):
             break
