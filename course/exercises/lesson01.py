@@ -139,7 +139,7 @@ def sum_of_squares() -> Key:
     "inch.",
 )
 def daughters_slope() -> Key:
-    daughters, sons = children("F"), children("M")
+    galton, daughters, sons = h.load("galton"), children("F"), children("M")
     key = slope_key(daughters["mother"], daughters["height"])
     other_columns = {
         "That is the sons' slope. `x` and `y` still hold the fathers and the sons.": (
@@ -147,6 +147,9 @@ def daughters_slope() -> Key:
         ),
         "That predicts a daughter from her father. Use the `mother` column.": (
             least_squares(daughters["father"], daughters["height"])[1]
+        ),
+        "That is the slope for all the children. Use the rows in `daughters`.": (
+            least_squares(galton["mother"], galton["height"])[1]
         ),
     }
     return Number(key.value, {**key.mistakes, **other_columns})

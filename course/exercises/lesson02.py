@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import helpers as h
 from course.answers import Choice, Function, Key, Names, Number, mistakes
 from course.keys.line import least_squares
 from course.keys.uncertainty import (
@@ -426,11 +427,14 @@ def one_row_for_each_family() -> Key:
         return p_value_key(least_squares(x, y)[1] / slope_error(x, y), len(rows))
 
     p = test_of_slope(families).value
+    clustered = h.fit("height ~ nkids", sons, cluster="family")
     return Number(
         p,
         {
             mistakes.ONE_SIDED_P: p / 2,
             "That has a row for each son. Fit the line to `families`.": test_of_slope(sons).value,
+            "That is the clustered p-value, with a row for each son. Fit an ordinary line to "
+            "`families`.": clustered.pvalues["nkids"],
             "That is the slope. The question asks for its p-value.": (
                 least_squares(families["nkids"], families["height"])[1]
             ),

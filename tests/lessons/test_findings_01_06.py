@@ -93,6 +93,8 @@ def test_the_cost_of_weight_survives_the_year_and_most_of_the_cost_of_power_does
     assert np.expm1(weight["upper"]) < -0.25
     model = h.fit("log(mpg) ~ log(horsepower) + log(weight) + year", cars)
     assert term("power_given_weight", model)["estimate"] == pytest.approx(-0.16, abs=0.005)
+    sixty = term("sixty_given_weight", h.fit("log(mpg) ~ I(horsepower / 60) + weight + year", cars))
+    assert np.expm1(sixty["estimate"]) == pytest.approx(-0.05, abs=0.005)
 
 
 def test_engels_law_survives_robust_errors_and_the_loss_of_the_richest():
