@@ -34,7 +34,7 @@ from homework.fabricate import varied  # noqa: E402
 from marking.pages import Marker, reviewing  # noqa: E402
 
 HOMEWORK, CODE = 1, "bench"
-CLASS, PEER_SAMPLE, RERUN_SAMPLES = 300, 8, (4, 34)
+CLASS, PEER_SAMPLE, RERUN_SAMPLES = 300, 8, (4, 14)
 PAGE_CLASS, PAGE_SAVES = 1000, 30
 WALL, CPU = 0, 1
 COURSE = [sys.executable, "-m", "course", "homework"]

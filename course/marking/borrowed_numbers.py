@@ -48,18 +48,20 @@ class ClassKeys:
             theirs = self._room.problem(other.id)
             fits = near[row] & [mark.outcome == "right" for mark in score(theirs, answers)]
             enough = fits.sum() >= ENOUGH_ROUNDED or (fits & exact[row]).sum() >= ENOUGH_EXACT
-            if enough and theirs.digest != problem.digest:
+            # Among many wrong answers a few fit by chance. Borrowed ones nearly all do.
+            most = fits.sum() >= (np.isfinite(given) & np.isfinite(self._keys[row])).sum() / 2
+            if enough and most and theirs.digest != problem.digest:
                 return other, [mark.question for mark, fit in zip(marks, fits) if fit]
         return None
 
     @cached_property
     def _keys(self) -> NDArray[np.float64]:
-        """A row a student and a column a question. Counts and words, which recur, are NaN."""
+        """A row a student and a column a question. Words and round numbers recur, so are NaN."""
         students = progress(self._room.roster.students, "Working out the keys", "student")
         return np.array(
             [
                 [
-                    _first_number(question.key.value)
+                    _telling(_first_number(question.key.value))
                     if isinstance(question.key, Number)
                     else np.nan
                     for question in self._room.problem(student.id).questions
@@ -67,6 +69,10 @@ class ClassKeys:
                 for student in students
             ]
         )
+
+
+def _telling(key: float) -> float:
+    return np.nan if np.isclose(key, float(f"{key:.3g}"), rtol=EXACT, atol=0) else key
 
 
 def _first_number(value: object) -> float:

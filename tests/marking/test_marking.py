@@ -27,6 +27,7 @@ from course.homework.records import Answer
 from course.marking import attempts, auto_marks, intake, progress, report
 from course.marking.borrowed_numbers import ClassKeys
 from course.marking.classroom import opened
+from course.questions import bank
 from course.questions.plans import homeworks, stock_plan
 from course.questions.problems import problem
 from course.questions.scoring import score
@@ -312,3 +313,24 @@ def test_zips_inside_a_zip_cannot_swell(tmp_path):
     (tmp_path / "many.zip").write_bytes(zipped({f"a{n}.zip": one for n in range(20)}))
     assert "200 times" in school.run("mark", tmp_path / "many.zip", status=1)
     assert not (school.folder / "received").exists()
+
+
+@pytest.mark.slow
+def test_round_figures_that_recur_in_a_class_are_not_taken_for_borrowed_ones(tmp_path):
+    kinds = [kind for kind in bank.kinds([1, 2, 3]) if kind.form == "number"][:12]
+    listed = "".join(f'[[question]]\nuse = "{kind.name}"\n' for kind in kinds)
+    (plan := tmp_path / "plan.toml").write_text(f'number = 1\ntitle = "By hand"\n{listed}')
+    with opened(School(tmp_path, [f"s{n}" for n in range(60)], "--plan", plan).folder) as room:
+        problems = [room.problem(student.id) for student in room.roster.students]
+    class_keys, rng = ClassKeys(room), np.random.default_rng(0)
+
+    def fitted(posed, sources):
+        questions = [source.questions[at] for at, source in enumerate(sources)]
+        answers = {
+            q.id: Answer("given", [float(q.key.value)], digest=posed.digest) for q in questions
+        }
+        return class_keys.fitted_by(posed, answers, score(posed, answers))
+
+    # Each wrong answer is as plausible as can be: it is right for somebody.
+    assert not any(fitted(posed, rng.choice(problems, len(kinds))) for posed in problems[:30])
+    assert fitted(problems[0], [problems[7]] * len(kinds))[0].id == "s7"
