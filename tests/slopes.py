@@ -49,6 +49,7 @@ def tables():
         "mixes": mixes,
         "weaker_mixes": weakest(mixes),
         "catch": h.load("abalone").sample(100, random_state=1),
+        "possible_shells": h.load("abalone").query("diameter <= length"),
         "houses": houses,
         "one_family": one_family,
         "relevant": relevant,

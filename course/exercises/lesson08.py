@@ -394,6 +394,8 @@ def calcium_and_cholesterol() -> Key:
             mistakes.DIFFERENT_ROWS: larger.rsquared_adj - on_all.rsquared_adj,
             "That is the rise that she reported. Fit her two models, and see what else differs "
             "between them.": 0.08,
+            "You may well doubt that calcium matters. But on a fair comparison adjusted R² does "
+            "rise a little. By how much?": 0,
             "The rows are right, but that is the rise in plain R².": (
                 larger.rsquared - smaller.rsquared
             ),

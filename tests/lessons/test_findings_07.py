@@ -45,6 +45,13 @@ def test_the_additives_last_place_depends_on_its_shape():
     assert sign("concrete_root", "sqrt(superplasticizer)") == 1
 
 
+def test_the_additive_nearly_catches_slag_when_water_is_free_to_change():
+    estimates = slopes("concrete_water_free")["estimate"]
+    concrete = tables()["concrete"]
+    additive = estimates["sqrt(superplasticizer)"] * np.sqrt(concrete["superplasticizer"]).std()
+    assert 0.85 < additive / (estimates["slag"] * concrete["slag"].std()) < 1
+
+
 @pytest.mark.parametrize("name", ["concrete", "concrete_near"])
 def test_repeated_recipes_make_the_usual_intervals_far_too_narrow(name):
     assert (width(name) / width("concrete_usual")).between(1.5, 2.3).all()

@@ -25,9 +25,15 @@ def test_neither_measure_of_the_shell_is_significant_beside_the_other(name):
     assert [sign(name, term) for term in slopes(name).index] == [0, 0]
 
 
-def test_dropping_length_changes_the_question():
+def test_the_slope_of_horsepower_halves_when_the_year_is_fixed():
+    given_year = slopes("engine_given_year").loc["log(horsepower)", "estimate"]
+    assert 0 < given_year / slopes("engine").loc["log(horsepower)", "estimate"] < 0.5
+
+
+@pytest.mark.parametrize("name", ["abalone", "abalone_possible"])
+def test_dropping_length_changes_the_question(name):
     without_length = slopes("abalone_diameter").loc["log(diameter)"]
-    given_length = slopes("abalone").loc["log(diameter)"]
+    given_length = slopes(name).loc["log(diameter)"]
     assert without_length["upper"] < given_length["lower"]
 
 

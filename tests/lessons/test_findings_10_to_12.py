@@ -19,6 +19,8 @@ STARS = {
     "japan_against_europe": [False, False, False],
     "eight_against_six": [True, False, False],
     "steps_of_cut": [True] * 12,
+    "premium_step": [True, False],
+    "ideal_step": [True, True],
     "one_virgin": [False, True, True, True],
     "penguin_slopes": [True, False, False, False],
     "crab_slopes": [True] * 5,
@@ -32,11 +34,16 @@ STARS = {
 def table(name):
     if name == "one_game":
         return h.load("auctions").query("price < 100")
+    if name == "small_stones":
+        return h.load("diamonds").query("carat < 0.5")
+    if name == "larger_stones":
+        return h.load("diamonds").query("carat >= 0.5")
     if name == "penguins":
         return h.load(name).dropna()
     return h.load(name)
 
 
+@pytest.mark.filterwarnings("ignore:The base level of 'clarity'")
 @pytest.mark.parametrize("finding", R["findings"])
 def test_finding_survives_or_dissolves_as_the_lesson_says(finding):
     for case, has_star in zip(R["findings"][finding], STARS[finding], strict=True):
@@ -49,6 +56,11 @@ def test_finding_survives_or_dissolves_as_the_lesson_says(finding):
         if case["estimate"] is not None:
             estimate = larger.params.drop(smaller.params.index).item()
             assert estimate == pytest.approx(case["estimate"]), case
+
+
+def test_ideal_stones_cost_less_than_premium_only_when_small():
+    small, larger = R["findings"]["ideal_step"]
+    assert small["estimate"] < 0 < larger["estimate"]
 
 
 def test_lead_of_imported_cars_has_no_star_with_years_as_clusters():

@@ -11,6 +11,8 @@ tables <- sapply(
   simplify = FALSE
 )
 tables$penguins <- na.omit(tables$penguins)
+tables$small_stones <- subset(tables$diamonds, carat < 0.5)
+tables$larger_stones <- subset(tables$diamonds, carat >= 0.5)
 tables$one_game <- subset(tables$auctions, price < 100)
 
 # The formulas are written as Python reads them.
@@ -52,7 +54,9 @@ steps <- c(
   "I((cut == 'Premium') | (cut == 'Ideal'))",
   "I(cut == 'Ideal')"
 )
-cut_step <- function(i) adding("diamonds", steps[i], paste(prices, "+", paste(steps[-i], collapse = " + ")))
+cut_step <- function(i, table = "diamonds", models = prices) {
+  adding(table, steps[i], paste(models, "+", paste(steps[-i], collapse = " + ")))
+}
 
 findings <- list(
   gentoo_gap = adding("penguins", gentoo, paste(beside_chinstrap, c("", "+ sex", "+ sex + island + C(year)"))),
@@ -63,6 +67,8 @@ findings <- list(
     paste(shapes, "+ I(cylinders == 3) + I(cylinders == 4) + I(cylinders == 5)")
   ),
   steps_of_cut = do.call(c, lapply(seq_along(steps), cut_step)),
+  premium_step = c(cut_step(3, "small_stones", prices[1]), cut_step(3, "larger_stones", prices[1])),
+  ideal_step = c(cut_step(4, "small_stones", prices[1]), cut_step(4, "larger_stones", prices[1])),
   one_virgin = adding(
     "fruitflies", "I(company == '1 virgin')",
     paste(

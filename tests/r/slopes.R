@@ -32,6 +32,7 @@ tables <- list(
   sons = subset(load_data("galton"), sex == "M"), cars = load_data("cars"),
   concrete = concrete, standard = standard, weaker_standard = weakest(standard),
   mixes = mixes, weaker_mixes = weakest(mixes), abalone = abalone, catch = abalone[sampled$catch, ],
+  possible_shells = subset(abalone, diameter <= length),
   schools = load_data("schools"), sacramento = load_data("sacramento"),
   houses = houses, one_family = one_family, relevant = relevant,
   near_their_size = subset(relevant, abs(living_area - 1500) <= 300)
@@ -73,6 +74,9 @@ models <- list(
     "concrete", "strength ~", binders, "+ water + sqrt(superplasticizer)", stone, "+ log(age)",
     cluster = "recipe"
   ),
+  concrete_water_free = model(
+    "concrete", "strength ~", binders, "+ sqrt(superplasticizer) + log(age)", cluster = "recipe"
+  ),
   time = model("cars", "acceleration ~ weight + horsepower", cluster = "year"),
   log_time = model("cars", "log(acceleration) ~ log(weight) + log(horsepower)", cluster = "year"),
   economy = model("cars", "log(mpg) ~ log(weight) + year + acceleration", cluster = "year"),
@@ -97,6 +101,7 @@ models <- list(
   catch_unlogged = model("catch", "rings ~ length + diameter"),
   abalone_diameter = model("abalone", "log(rings) ~ log(diameter)"),
   abalone = model("abalone", shell),
+  abalone_possible = model("possible_shells", shell),
 
   bedrooms_1 = model("houses", "log(price) ~ bedrooms"),
   bedrooms_2 = model("houses", attempt),
@@ -106,7 +111,8 @@ models <- list(
   bedrooms_5a = model("relevant", planned, "+ I(log(living_area)**2)"),
   bedrooms_5b = model("near_their_size", planned),
   bedrooms_5c = model("relevant", planned, cluster = "neighbourhood"),
-  bedrooms_baths = model("relevant", planned, "+ full_baths + half_baths + fireplaces"),
+  bedrooms_5d = model("relevant", planned, "+ full_baths + half_baths + fireplaces"),
+  bedrooms_5e = model("near_their_size", planned, "+ full_baths + half_baths + fireplaces"),
   bedrooms_age = model("relevant", planned, "+ I(age**2) + factor(year_sold)"),
   website = model("sacramento", website),
   website_by_zip = model("sacramento", website, "+ zip"),
