@@ -8,7 +8,14 @@ from matplotlib.figure import Figure
 
 import helpers as h
 from course.answers.numbers import Vector
-from course.keys.penalties import lasso_path, path_rmse, ridge_path, standardised, town
+from course.keys.penalties import (
+    lasso_path,
+    path_rmse,
+    predictor_names,
+    ridge_path,
+    standardised,
+    town,
+)
 
 from .registry import explorer
 from .scene import Scene, choice, slider
@@ -36,7 +43,7 @@ def penalty_path(figure: Figure) -> Scene:
     for ax in (left, right):
         ax.set(xlim=(-0.5, STEPS[-1] + 0.5), xlabel="Penalty, in steps from light to heavy")
     left.set(ylim=(-0.15, 0.25), ylabel="Slope per standard deviation")
-    right.set(ylim=(0, 0.42), ylabel="RMSE of log price")
+    right.set(ylim=(0, 0.45), ylabel="RMSE of log price")
     # A predictor keeps its colour from sample to sample.
     paths = LineCollection([], colors=h.GROUPS, linewidths=1, alpha=0.7)
     left.add_collection(paths, autolim=False)
@@ -55,11 +62,13 @@ def penalty_path(figure: Figure) -> Scene:
         fresh.set_data(STEPS, test)
         for marker in markers:
             marker.set_xdata([step, step])
+        largest = np.argsort(-abs(slopes[:, step]))[: min(len(now), 4)]
+        named = ", ".join(predictor_names()[column] for column in largest) or "none"
         penalty = float(f"{METHODS[method][1][step]:.2g}")
         return (
             f"At λ = {penalty:g}, the number of slopes that are not zero is {len(now)}, out of "
             f"{len(slopes)}. The RMSE is {training[step]:.3f} on the training houses, and "
-            f"{test[step]:.3f} on the test houses."
+            f"{test[step]:.3f} on the test houses. Largest slopes: {named}."
         )
 
     return Scene(

@@ -18,6 +18,11 @@ def _houses() -> tuple[pd.DataFrame, pd.Series]:
     return columns.loc[:, (columns != 0).sum() >= 100], np.log(sales["price"])
 
 
+def predictor_names() -> list[str]:
+    """The names of the columns that `town` gives."""
+    return list(_houses()[0].columns)
+
+
 def town(n: int, seed: int) -> tuple[Vector, Vector, Vector, Vector]:
     """The predictors and log prices of n sales, and then those of all the others."""
     houses, log_price = _houses()
