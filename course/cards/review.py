@@ -9,10 +9,11 @@ import ipywidgets as widgets
 from fsrs import Rating
 
 from course.display import widget_view
+from course.journal import data_folder
 
 from . import pages
 from .deck import Card, by_lesson, lesson_name
-from .history import Review, data_folder, read_history, record
+from .history import Review, read_history, record
 from .pictures import picture
 from .schedule import SITTING, Schedule, in_words
 

@@ -16,8 +16,9 @@ from nbconvert.filters import clean_html, markdown2html_mistune
 
 from course import flashcards
 from course.cards import deck, review
-from course.cards.history import Review, data_folder, read_history, record
+from course.cards.history import Review, read_history, record
 from course.cards.schedule import Schedule, in_words
+from course.journal import data_folder
 
 START = datetime(2030, 1, 7, 9, tzinfo=UTC)
 FIRST = deck.by_lesson()[1]
@@ -136,7 +137,9 @@ def test_two_open_notebooks_share_one_history(folder):
 
 WRITER = """
 import itertools, sys
+from datetime import UTC
 from course.cards.history import *
+from course.journal import data_folder
 for n in itertools.count():
     record(Review(f"{sys.argv[1]}{n}", Rating.Good, datetime.now(UTC)), data_folder())
     print(f"{sys.argv[1]}{n}", flush=True)
