@@ -9,6 +9,7 @@ _HOMES = {
     "explore": "explorers",
     "flashcards": "cards",
     "hint": "exercises",
+    "practice": "practising",  # a package named `practice` would hide the function
     "setup": "display",
     "solution": "exercises",
 }
