@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 from .cards import commands as cards
-from .marking import commands as homework
 from .lessons import NOTEBOOKS
+from .marking import commands as homework
+from .publish import commands as publish
 from .workspace import copy_notebooks, open_lab
 
 
@@ -43,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 
     cards.add_commands(commands)
     homework.add_commands(commands)
+    publish.add_commands(commands)
 
     refresh = commands.add_parser("refresh", help="for authors: rerun lessons, storing outputs")
     refresh.add_argument("notebooks", type=Path, nargs="*", help="default: all of them")

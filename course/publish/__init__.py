@@ -1,0 +1,1 @@
+"""The course in other forms: exams to print, and quizzes to import."""
