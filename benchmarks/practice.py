@@ -1,0 +1,27 @@
+"""Processor time for a new practice problem, over every kind: `python benchmarks/practice.py`."""
+
+import os
+import tempfile
+import time
+from statistics import median
+
+from course import practice
+
+
+def main() -> None:
+    sitting = practice()
+    steps: dict[str, list[float]] = {"Show the working and draw ahead": [], "Pose the next": []}
+    for _ in range(2 * len(sitting.kinds)):
+        for times, typed in zip(steps.values(), [sitting.problem.item.answer, ""]):
+            start = time.process_time()
+            sitting.box.value = f"{typed}\n"
+            times.append(1000 * (time.process_time() - start))
+    print(f"{len(sitting.kinds)} kinds, each twice")
+    for step, times in steps.items():
+        print(f"{step}: median {median(times):.1f} ms, longest {max(times):.1f} ms")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["REGRESSION_COURSE_DATA"] = scratch
+        main()
