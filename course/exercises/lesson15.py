@@ -288,14 +288,16 @@ def smearing() -> Key:
     """,
     right="The spread fell about sixfold from the first series to the last, so weights by series "
     "halve the standard error. Take even that as a lower limit: each weight rests on about ten "
-    "results, and the series' means differ by more than chance explains.",
+    "results, and the series' means differ by more than chance explains. Clustering by series "
+    "raises the weighted estimate's standard error to 1.1, and the plain mean's to 2.2.",
 )
 def pendulums() -> Key:
     gravity = h.load("gravity")
     variance = gravity.groupby("series")["g"].transform("var")
 
-    def error(weights: Vector) -> float:
-        return float(h.fit("g ~ 1", gravity.assign(w=weights), weights="w").bse["Intercept"])
+    def error(weights: Vector, cluster: str | None = None) -> float:
+        pooled = h.fit("g ~ 1", gravity.assign(w=weights), weights="w", cluster=cluster)
+        return float(pooled.bse["Intercept"])
 
     return Number(
         error(1 / variance),
@@ -305,6 +307,10 @@ def pendulums() -> Key:
             "That is about what you get from weights of 1 over the standard deviation, or from "
             "keeping only the best series. Weight each by 1 over its variance.": (
                 error(1 / np.sqrt(variance))
+            ),
+            "That is about what you get by clustering the weighted fit by series. It is a fair "
+            "precaution, but here take the results to be independent.": (
+                error(1 / variance, cluster="series")
             ),
             BY_VARIANCE: error(variance),
             "That is the estimate itself. Give its standard error.": (

@@ -345,9 +345,13 @@ def the_nile() -> Key:
     nile = h.load("nile")
     year, flow = nile["year"], nile["flow"]
     from_last_year = np.polyfit(flow[:-1], flow[1:], 1)
+    from_log_time = np.polyfit(np.log(year - 1870), flow, 1)
     return Number(
         flow[year >= 1899].mean(),
         {
+            "That is about what a curve in the log of time predicts. Is the fall gradual?": (
+                np.polyval(from_log_time, np.log(1971 - 1870))
+            ),
             "That is about what a steady decline predicts. Look at the flow in time order.": (
                 np.polyval(np.polyfit(year, flow, 1), 1971)
             ),

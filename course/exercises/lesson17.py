@@ -140,7 +140,7 @@ def engel_bootstrap() -> Key:
         pounds_interval = (pounds.quantile(0.025), pounds.quantile(0.975))
     """,
     right="It takes the cars to be independent. Those of one model year are not, and the next "
-    "section shows how to allow for that.",
+    "section shows how to allow for that. Drawing whole years gives about 80 to 165 pounds.",
 )
 def interval_for_a_ratio() -> Key:
     estimates = h.bootstrap(h.fit("mpg ~ weight + year", h.load("cars")), times=4000)

@@ -127,6 +127,13 @@ def test_lesson17_intervals_are_those_of_boot_but_for_the_luck_of_the_draw():
     )
 
 
+def test_lesson17_drawing_whole_years_widens_the_interval_for_the_turn():
+    lesson, r = names(17), R["17"]
+    turns = lesson["turning_point"](h.bootstrap(lesson["by_year"]))
+    assert_allclose(turns.quantile([0.025, 0.975]), r["turn_by_year"], atol=2)
+    assert np.ptp(r["turn_by_year"]) > 1.3 * np.ptp(r["turn"])
+
+
 def test_lesson17_the_cars_beyond_the_turn_show_no_rise():
     assert R["17"]["rise_beyond_turn_p"] > 0.5
 
@@ -155,11 +162,14 @@ def test_lesson21_the_gap_survives_robust_errors_sessions_and_a_bend():
         assert gap / error < -8
 
 
-def test_lesson21_no_fair_test_finds_that_the_month_matters():
+def test_lesson21_the_month_shows_only_among_similar_houses_in_ordinary_sales():
     lesson, r = names(21), R["21"]
     assert_allclose(np.sort(lesson["pairs"]["P>|t|"]), r["pairs"])
     assert_allclose(lesson["by_month"].f_pvalue, r["months_p"][0])
     assert min(r["months_p"]) > 0.1
+    every_sale, ordinary = (test["p_value"] for test in lesson["month_tests"].values())
+    assert_allclose([every_sale, ordinary], r["similar_houses_p"], rtol=1e-6)
+    assert ordinary < 0.05 < every_sale
 
 
 def test_lesson21_one_plan_lies_beyond_every_day():

@@ -146,6 +146,7 @@ the_bootstrap <- function() {
   parents <- fit(height ~ father + mother + sex, galton)
   ratio <- function(b, top, bottom) b[top] / b[bottom]
   families <- split(seq_len(nrow(galton)), galton$family)
+  years <- split(seq_len(nrow(cars)), cars$year)
 
   maize <- read("maize")
   gains <- maize$height[maize$seed == "crossed"] - maize$height[maize$seed == "selfed"]
@@ -162,6 +163,9 @@ the_bootstrap <- function() {
       "17.4" = sd(resample(engel$income, function(d, i) food(i)[2])$t),
       "17.5" = ends(resample(cars$mpg, function(d, i) -ratio(progress(i), 3, 2))),
       "17.10" = mean(abs(signs %*% gains) >= sum(gains))
+    ),
+    turn_by_year = ends(
+      resample(seq_along(years), function(d, i) -ratio(parabola(unlist(years[i])), 2, 3) / 2)
     )
   )
 }
@@ -181,6 +185,10 @@ matrices <- function() {
   months <- aov(log(price) ~ factor(month_sold), ames)
   pairs <- pairwise.t.test(log(ames$price), ames$month_sold, "none")$p.value
   adjusted <- lm(log(price) ~ log(living_area) + year_built + factor(month_sold), ames)
+  among_similar <- function(sales) {
+    house <- lm(log(price) ~ log(living_area) + year_built + neighbourhood, sales)
+    anova(house, update(house, . ~ . + factor(month_sold)))[2, "Pr(>F)"]
+  }
 
   plant <- lm(loss ~ air_flow + water_temp + acid, read("stackloss"))
   plans <- data.frame(
@@ -201,6 +209,9 @@ matrices <- function() {
       min(TukeyHSD(months)[[1]][, 4]),
       kruskal.test(price ~ month_sold, ames)$p.value,
       car::Anova(adjusted)["factor(month_sold)", 4]
+    ),
+    similar_houses_p = c(
+      among_similar(ames), among_similar(subset(ames, sale_condition == "Normal"))
     ),
     plan_leverages = (predict(plant, plans, se.fit = TRUE)$se.fit / sigma(plant))^2,
     largest_leverage = max(hatvalues(plant)),
