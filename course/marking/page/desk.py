@@ -30,6 +30,7 @@ class Desk:
     def __init__(self, store: Store, marker: str, only: str | None = None) -> None:
         self._store, self._marker, self._only = store, marker, only
         self._identity = store.setting("identity")
+        self._handles: dict[str, str] = {}
 
     def overview(self) -> Json:
         """The questions, with how much of each is done."""
@@ -127,7 +128,10 @@ class Desk:
         raise Refused(f"{question_id} is not a question to mark. It may have been voided.")
 
     def _handle(self, student: str) -> str:
-        return hashlib.sha256(f"{self._identity}{student}".encode()).hexdigest()[:16]
+        if student not in self._handles:
+            digest = hashlib.sha256(f"{self._identity}{student}".encode())
+            self._handles[student] = digest.hexdigest()[:16]
+        return self._handles[student]
 
     def _student(self, handle: str) -> str:
         for (student,) in self._store.rows("SELECT id FROM students").fetchall():
