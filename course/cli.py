@@ -4,11 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
+from . import __version__
 from .cards import commands as cards
 from .lessons import NOTEBOOKS
 from .marking import commands as homework
 from .publish import commands as publish
-from .workspace import copy_notebooks, open_lab
+from .workspace import become_hub_server, copy_notebooks, open_lab, update_notebooks
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,6 +28,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="course", description="A course in linear regression.")
+    parser.add_argument("--version", action="version", version=f"course {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     start = commands.add_parser(
@@ -36,11 +38,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     start.add_argument("folder", type=Path, nargs="?", default=Path("my-course"), metavar="DIR")
     start.add_argument("--port", type=int, help="default: the first free one from 8888")
+    start.add_argument("--hub", action="store_true", help="for JupyterHub: be one user's server")
     start.set_defaults(run=_start)
 
-    copy = commands.add_parser("copy", help="copy the lessons to a folder, overwriting nothing")
+    copy = commands.add_parser("copy", help="copy the lessons to a folder, keeping your work")
     copy.add_argument("folder", type=Path, metavar="DIR")
     copy.set_defaults(run=_copy)
+
+    update = commands.add_parser("update", help="move your answers to the lessons' new editions")
+    update.add_argument(
+        "path", type=Path, nargs="?", default=Path("my-course"), help="a folder, or one lesson"
+    )
+    update.set_defaults(run=_update)
 
     cards.add_commands(commands)
     homework.add_commands(commands)
@@ -53,14 +62,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _copy(args: argparse.Namespace) -> None:
-    copied = copy_notebooks(args.folder)
-    print(f"Copied {len(copied)} notebooks to {args.folder}. Any already there were left alone.")
+    print(copy_notebooks(args.folder), flush=True)
+
+
+def _update(args: argparse.Namespace) -> None:
+    kept = update_notebooks(args.path)
+    for lesson, old in kept.items():
+        print(f"{lesson} is the new edition, with your work. Your old file is {old.name}.")
+    print("Run all the cells to check your answers again." if kept else "Your copy is up to date.")
 
 
 def _start(args: argparse.Namespace) -> int:
     _copy(args)
     port = [f"--port={args.port}"] if args.port else []
-    return open_lab(args.folder, port + args.lab_options)
+    serve = become_hub_server if args.hub else open_lab
+    return serve(args.folder, port + args.lab_options)
 
 
 def _refresh(args: argparse.Namespace) -> int:

@@ -1,13 +1,19 @@
 """The package as a whole: its command, its wheel and its boundaries."""
 
+import ast
+import itertools
 import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import helpers as h
 from course.cli import main
@@ -41,6 +47,31 @@ def test_copy_never_overwrites(tmp_path):
     assert main(["copy", str(folder)]) == 0
     assert first.read_text() == "my answers"
     assert sorted(os.listdir(folder)) == sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+
+
+def test_the_version_is_the_same_everywhere(capsys):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"course {project['version']}\n"
+    assert f"version: {project['version']}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+
+
+def test_every_import_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = itertools.chain(project["dependencies"], *project["optional-dependencies"].values())
+    declared = {canonicalize_name(Requirement(line).name) for line in wanted}
+    imported = set()
+    for path in [*ROOT.glob("helpers/**/*.py"), *ROOT.glob("course/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    homes = packages_distributions()
+    outside = (imported & homes.keys()) - sys.stdlib_module_names - {"course", "helpers"}
+    assert "pandas" in outside
+    assert not {name for name in outside if not declared & set(map(canonicalize_name, homes[name]))}
 
 
 def test_copy_to_a_file_is_refused_in_one_line(tmp_path, capsys):
