@@ -228,20 +228,20 @@ def the_effect_on_birthweight() -> Key:
     "19.8",
     hints=[
         "What exactly did chance decide in this trial?",
-        "Which term would the model need, to let the treatment's effect differ by clinic?",
+        "Which term would the model need, to let the drug's effect depend on coffee?",
     ],
     solution="""
-        # Only the treatment was randomised. A clinic's coefficient is an association.
+        # Only the treatment was randomised. The coefficient of coffee is an association.
         answer = "a"
     """,
-    right="The clinics are in the model to absorb scatter, and they can do that without a cause.",
+    right="Coffee is in the model to absorb scatter, and it can do that without being a cause.",
 )
 def the_other_coefficients() -> Key:
     return Choice(
         "a",
-        b="That reads the coefficient as an effect. Women were not assigned to clinics by chance.",
-        c="That would be an interaction. This coefficient applies to treated and controls alike.",
-        d="Randomising makes the two groups alike. It does not make the clinics alike.",
+        b="That reads the coefficient as an effect. Chance did not decide who drank coffee.",
+        c="That would be an interaction, and this model has no term that could measure one.",
+        d="Randomising makes the treated like the controls. Coffee drinkers may still differ.",
     )
 
 
@@ -314,6 +314,9 @@ def giving_up_smoking() -> Key:
             "allowed for?": effect("female + years_smoked + cigarettes_1971 + weight_1971"),
             "That holds both weights fixed, and the gain is their difference, so nothing is left "
             "for quitting to explain. Which columns came after the choice?": 0.0,
+            "That holds the weight in 1982 fixed, which is partly a result of quitting.": (
+                effect("weight_1982")
+            ),
             "That is about the mean gain of those who quit. The others gained weight too.": (
                 smokers.loc[smokers["quit"] == 1, "gain"].mean()
             ),

@@ -308,10 +308,10 @@ def a_larger_town() -> Key:
         print(pd.Series(np.sqrt(-tuning.cv_results_["mean_test_score"]), exponents))
         log_penalty = exponents[tuning.best_index_]  # = -5
     """,
-    right="The best penalty is over a million times lighter than the houses', yet it still beats "
-    "none. The columns are almost copies of one another, and the fat shows only in their small "
-    "differences, which an ordinary penalty erases. No range of penalties suits all data. There "
-    "are also 22 repeated rows, which should not be split between folds.",
+    right="The best penalty is over a million times lighter than the houses', yet it predicts "
+    "better than least squares. The columns are almost copies of one another, and the fat shows "
+    "only in their small differences, which an ordinary penalty erases. No range of penalties "
+    "suits all data. There are also 22 repeated rows, which should not be split between folds.",
 )
 def a_penalty_for_spectra() -> Key:
     meats = h.load("meats").drop_duplicates().to_numpy()

@@ -33,6 +33,9 @@ box_cox <- function(shape) {
 power <- data.frame(horsepower = c(30, 100, 190, 260))
 by_weight <- fit(cars, "mpg ~ year +", natural("weight", cars$weight, 4))
 within_recipe <- function(term) fit(concrete, "strength ~ recipe +", term)
+recipes_at <- function(ages) concrete$recipe[concrete$age %in% ages]
+followed <- subset(concrete, recipe %in% recipes_at(90) & recipe %in% recipes_at(c(360, 365)) & age <= 90)
+average <- data.frame(t(colMeans(concrete[ingredients])), age = c(90, 360))
 
 curves <- list(
   partial = head(residuals(logged, "partial")[, "log(age)"]),
@@ -45,6 +48,8 @@ curves <- list(
   weight_cost = diff(predict(by_weight, data.frame(weight = c(2000, 2500), year = 76))),
   gains = c(gain(logged), sapply(2:6, function(df) gain(fit(concrete, mix, in_age(df))))),
   additive_gain = gain(fit(concrete, "strength ~", paste(all_curved, collapse = " + "), "+", in_age(4))),
+  log_strength_gain = diff(exp(predict(fit(concrete, sub("strength", "log(strength)", mix), in_age(4)), average))),
+  own_promise = coef(lm(strength ~ recipe + log(age), followed))[["log(age)"]] * log(4),
   rival_gains = c(
     gain(fit(concrete, sub("strength", "sqrt(strength)", mix), in_age(4)), function(y) y^2),
     gain(fit(unique(concrete), mix, in_age(4))),
