@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 import nbformat
@@ -196,3 +197,10 @@ def test_the_picture_shown_before_plt_gca_reaches_the_marker(tmp_path):
     school.mark({"a1.ipynb": notebook})
     with open_store(school.store) as store:
         assert Desk(store, "me").answer("q9", "", "stay", names=False)["plot"] == drawn
+
+
+def test_no_installation_brings_nbgrader_and_its_validate_button():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    extra = project["project"]["optional-dependencies"]["instructor"]
+    installed = [*project["project"]["dependencies"], *extra, *project["dependency-groups"]["dev"]]
+    assert not [name for name in installed if "nbgrader" in name]
