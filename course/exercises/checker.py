@@ -11,8 +11,9 @@ from course.cards.deck import load_deck
 from course.lessons import lesson_paths
 from helpers.errors import RegressionError
 
+from .clues import clue
 from .diagnosis import second_opinion, silence
-from .guard import lessons_view
+from .guard import running_exercise
 from .place import place_of
 from .registry import Exercise, lesson_exercises
 
@@ -52,7 +53,7 @@ def check(label: str, answer: Any) -> Verdict:
         return NOT_ATTEMPTED
     with silence():  # a note about the key's own model could give the answer away
         key, place = exercise.key(), place_of(exercise.label)
-    notebook = lessons_view(sys._getframe(1).f_globals)
+    code, notebook = running_exercise(sys._getframe(1).f_globals)
     try:
         judgement = key.judge(answer)
         if place:
@@ -65,7 +66,8 @@ def check(label: str, answer: Any) -> Verdict:
     if judgement.outcome == "right":
         return Verdict("right", f"Right. {exercise.right}")
     unknown = f'That is not a slip that this check knows. Try `hint("{exercise.label}")`.'
-    return Verdict("wrong", f"Not yet. {judgement.message or unknown}", _link(exercise, judgement))
+    message = judgement.message or place and clue(code, exercise.solution, place, notebook)
+    return Verdict("wrong", f"Not yet. {message or unknown}", _link(exercise, judgement))
 
 
 def _link(exercise: Exercise, judgement: Judgement) -> str:

@@ -23,6 +23,7 @@ class Guard:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self.before: dict[str, Any] = {}
+        self.source = ""  # of the exercise's cell, while it runs
         self._place: Place | None = None
         self._copies: dict[str, Any] = {}
         self._cell_id: str | None = None
@@ -31,6 +32,7 @@ class Guard:
     def pre_run_cell(self, info: Any) -> None:
         call = CHECK.search(info.raw_cell)
         self._place = place_of(call[1]) if call else None
+        self.source = info.raw_cell if call else ""
         self._cell_id = getattr(info, "cell_id", None)
         self.before = dict(self.namespace)
         self._copies = {
@@ -51,7 +53,7 @@ class Guard:
         ]
         for note in filter(None, notes):
             display(Markdown(f"> {note}"))
-        self._place, self.before, self._copies = None, {}, {}
+        self._place, self.source, self.before, self._copies = None, "", {}, {}
 
     def lessons_values(self) -> dict[str, Any]:
         """The lesson's variables as they were before the exercise's cell began."""
@@ -96,10 +98,11 @@ def protect(shell: Any) -> None:
         shell.events.register("post_run_cell", _guard.post_run_cell)
 
 
-def lessons_view(namespace: dict[str, Any]) -> dict[str, Any]:
-    """A notebook's variables, without what the running exercise has done to the lesson's."""
-    is_watched = _guard is not None and _guard.namespace is namespace
-    return namespace | (_guard.lessons_values() if _guard and is_watched else {})
+def running_exercise(namespace: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The student's code, and the notebook's variables without what it has done to the lesson's."""
+    if _guard is None or _guard.namespace is not namespace:
+        return "", dict(namespace)
+    return _guard.source, namespace | _guard.lessons_values()
 
 
 def _differs(value: Any, kept: Any) -> bool:
@@ -118,7 +121,7 @@ def _put_back(names: list[str]) -> str:
     if not names:
         return ""
     return (
-        f"The rest of the lesson needs {_listed(names)} unchanged, so this cell's change is now "
+        f"The rest of the lesson needs {listed(names)} unchanged, so this cell's change is now "
         "undone. Your answer was checked as you wrote it. To keep a value of yours for later, "
         "give it a new name."
     )
@@ -128,7 +131,7 @@ def _taken_elsewhere(names: list[str]) -> str:
     if not names:
         return ""
     return (
-        f"**A cell that you added has changed {_listed(names)}**, which the lesson still needs. "
+        f"**A cell that you added has changed {listed(names)}**, which the lesson still needs. "
         "Use a new name in that cell, and then choose Kernel ▸ Restart Kernel and Run All Cells."
     )
 
@@ -145,6 +148,6 @@ def _missing_name(error: BaseException | None, place: Place) -> str:
     return f"Nothing is called `{name}` yet. Check its spelling, and that a line above makes it."
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     *first, last = (f"`{name}`" for name in names)
     return f"{', '.join(first)} and {last}" if first else last

@@ -323,7 +323,7 @@ def test_the_reader_follows_the_order_of_operations():
 TABLES = {
     "read-coefficient-table": ("cars", "acceleration ~ year", h.coefficients),
     "read-anova-table": ("cars", "mpg ~ weight", h.anova),
-    "read-partial-slope": ("concrete", "strength ~ cement + water + age", h.coefficients),
+    "read-partial-slope": ("concrete", "strength ~ cement + water + log(age)", h.coefficients),
     "read-vif-table": ("cars", "mpg ~ weight + displacement + year", h.vif),
     "read-dummy-table": ("penguins", "body_mass_g ~ species", h.coefficients),
     "read-interaction-table": (

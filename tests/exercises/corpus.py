@@ -8,6 +8,8 @@ The kinds are `hand` (right, worked from rounded figures), `form` (right, in ano
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 from running import exercises_in_context
@@ -15,6 +17,7 @@ from scipy import stats
 
 import helpers as h
 from course import check
+from course.exercises import guard
 from course.keys.selection import pure_noise
 from course.samples import laboratory
 
@@ -36,13 +39,22 @@ class Judged:
         return any(words in self.message for words in STOCK)
 
 
+def in_a_cell(label, answer, namespace):
+    """The verdict on an answer, as if its comment were the code of the exercise's cell."""
+    watcher = guard.Guard(namespace)
+    code = f"given = {answer.rpartition('  # ')[2]}\ncheck({label!r}, given)"
+    watcher.pre_run_cell(SimpleNamespace(raw_cell=code))
+    with mock.patch.object(guard, "_guard", watcher):
+        return eval(f"check({label!r}, (\n{answer}\n))", namespace)
+
+
 @cache
 def judge(batch):
     judged = []
     for line in batch.read_text("utf-8").splitlines():
         label, kind, answer = line.split(" | ", 2)
         _, lesson = exercises_in_context(int(label.partition(".")[0]))[label]
-        verdict = eval(f"check({label!r}, (\n{answer}\n))", lesson | TOOLS)
+        verdict = in_a_cell(label, answer, lesson | TOOLS)
         judged.append(Judged(line, kind, verdict.status == "right", verdict.message))
     return judged
 
