@@ -144,7 +144,7 @@ def vif_from_r_squared(dice: Draw) -> Item:
 def error_without_inflation(dice: Draw) -> Item:
     rows = records(dice, 25, 40, [1, 1], link=dice.between(0.85, 0.97))
     asked, errors = dice.below(2), [digits(error, 3) for error in rows.full.bse[1:]]
-    vif = digits(1 / (1 - np.corrcoef(*rows.columns.values())[0, 1] ** 2), 3)
+    vif = digits(1 / (1 - np.corrcoef(list(rows.columns.values()))[0, 1] ** 2), 3)
     error = errors[asked]
     answer = error / np.sqrt(vif)
     require(answer > 0.001)
@@ -225,8 +225,8 @@ def what_to_drop_among_twins(dice: Draw) -> Item:
         right, reason = (
             one,
             (
-                f"The high VIFs show that {first} and {second} carry nearly the same information. Each "
-                "has a small $t$ because the other is there, so only one of them should go."
+                f"The high VIFs show that {first} and {second} share most of their information. "
+                "Each has a small $t$ because the other is there, so only one should go."
             ),
         )
     else:
@@ -234,8 +234,8 @@ def what_to_drop_among_twins(dice: Draw) -> Item:
         right, reason = (
             other,
             (
-                f"The VIFs of {first} and {second} are high, yet each clearly adds something to the "
-                f"other. It is {third} that adds little, and with a VIF near 1 it has no such excuse."
+                f"The VIFs of {first} and {second} are high, yet each clearly adds to the other. "
+                f"It is {third} that adds little, and its VIF is too low to be the reason."
             ),
         )
     vif = dice.between(14, 45) if is_harmful else dice.between(6, 9)
@@ -255,7 +255,7 @@ def what_to_drop_among_twins(dice: Draw) -> Item:
         dice,
         setting=f"""
             {who} models the `{y}` of {dice.whole(40, 90)} {rows}. The model's F test has a
-            p-value below 0.001, and its residuals look good.
+            p-value below 0.01, and its residuals look good.
 
             {table(["Predictor", "Size of $t$", "VIF"], *lines)}
         """,

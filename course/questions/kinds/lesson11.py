@@ -169,8 +169,8 @@ def interaction_from_a_plot(dice: Draw) -> Item:
         for level, (start, end) in lines.items()
     ]
     return calculation(
-        setting=f"{who} fits `y ~ x * {column}` to {dice.whole(40, 120)} rows, with `{base}` as the "
-        "base level. The plot shows the two fitted lines.",
+        setting=f"{who} fits `y ~ x * {column}` to {dice.whole(40, 120)} rows, with `{base}` as "
+        "the base level. The plot shows the two fitted lines.",
         picture=Picture(f"Two straight lines. As x goes from 0 to {width}, {listed(runs)}.", paint),
         question="What is the coefficient of the interaction term?",
         answer=answer,

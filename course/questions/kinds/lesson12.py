@@ -205,7 +205,7 @@ def term_to_drop_by_its_t(dice: Draw) -> Item:
         question="You may drop one term, if that would raise adjusted $R^2$. What should you do?",
         right=right,
         wrong=wrong,
-        working=f"Dropping a one-column term raises adjusted $R^2$ only when the size of its $t$ "
+        working=f"Dropping a single column raises adjusted $R^2$ only when the size of its $t$ "
         f'is below 1, so "no star" is not enough. That holds for {small or "no term here"}. A '
         f"category leaves whole or not at all, and {category} has a dummy with a large $t$.",
     )
@@ -254,8 +254,8 @@ def chance_of_a_false_star(dice: Draw) -> Item:
             "That is the chance that not one is significant.": 1 - chance,
         },
         working=f"""
-            Each test stays quiet with probability $1 - {level}$. Find the chance that they all
-            do, and take it from 1.
+            Each test raises a false alarm with probability {level}. Find the chance that not one
+            does, and take it from 1.
 
             $$1 - (1 - {level})^{{{count}}} = {digits(chance)}$$
         """,

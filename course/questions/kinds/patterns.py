@@ -73,7 +73,8 @@ def pattern(dice: Draw, setting: Setting, n: int, fault: str, noise: float = 1) 
     if fault == "curve":
         errors += side * 5 * place**2
     elif fault == "fan":
-        errors *= 1.15 + place
+        errors *= 1.1 + place
+        require(np.corrcoef(place, errors**2)[0, 1] > 0.4)
     elif fault == "outlier":
         errors[dice.whole(n // 4, 3 * n // 4)] = side * dice.between(6, 7.5)
     residuals = line_residuals(place, errors)
