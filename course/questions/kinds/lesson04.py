@@ -144,7 +144,7 @@ def reason_to_doubt_a_model(dice: Draw) -> Item:
 def wide_or_patternless(dice: Draw) -> Item:
     setting, n, names = dice.one(SETTINGS), dice.whole(60, 80), ["first", "second"]
     narrow, wide = dice.some(names, 2)
-    suspect, fault = dice.one([narrow, narrow, wide]), dice.one(["none", "none", "curve", "fan"])
+    suspect, fault = dice.one([narrow, narrow, wide]), dice.one(["none", "curve", "fan"])
     panels = {
         name: pattern(dice, setting, n, fault if name == suspect else "none", noise)
         for name, noise in [(narrow, 0.55), (wide, 1.2)]

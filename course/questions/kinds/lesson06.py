@@ -52,10 +52,10 @@ def interval_for_a_question(dice: Draw) -> Item:
     x, y, at = setting.x, setting.y, setting.x.any(dice)
     where = f"with $x = {at}$"
     new, mean, slope, none = answers = [
-        "A prediction interval for $Y^*$.",
+        "A prediction interval around the line.",
         "A confidence interval for the mean.",
         "A confidence interval for the slope.",
-        "No interval, as nothing is unknown.",
+        "No interval at all, as nothing is unknown.",
     ]
     cases = {
         new: (

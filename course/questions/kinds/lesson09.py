@@ -273,7 +273,7 @@ def remedy_for_collinearity(dice: Draw) -> Item:
     twins = f"`{y} ~ {first} + {second} + {third}`. The first two predictors have VIFs near {vif}"
     centre = "Centre on the mean, and then fit the model again."
     combine = "Replace the two collinear terms by their average."
-    leave = "Leave the model as it is, since it serves the purpose."
+    leave = "Leave the model as it is, since it meets the aim."
     model, purpose, right, reason = dice.one(
         [
             (

@@ -341,10 +341,10 @@ def p_value_after_a_merge(dice: Draw) -> Item:
     wrong = {
         valid: "Ask what decided the groups, and whether the same rows then tested them.",
         flattered: "These groups owe nothing to the response of the rows that tested them.",
-        "It is too large, as merging levels throws away part of what they explain.": (
+        "It is too large, as merging levels loses part of what they explain.": (
             "A merge costs a little R², but it does not make a test too cautious."
         ),
-        "It means nothing, as it would change with the group that is made the base.": (
+        "It means nothing, as it would change if the other group were made the base level.": (
             "With two groups, a change of base changes only the sign of the gap."
         ),
     }

@@ -283,7 +283,10 @@ def terms_to_keep_with_a_product(dice: Draw) -> Item:
     }
     of_product = fixed(dice.between(0.001, 0.008) if interacts else dice.between(0.4, 0.9), 3)
     lines = [*([p, p_values[p]] for p in pair), [product, of_product]]
-    keep, drop = "Keep all three terms, and read them together.", f"Drop {product}, and fit again."
+    keep, drop = (
+        "Keep all three terms, and read them together.",
+        f"Drop {product}, and fit the model again.",
+    )
     right, other = (keep, drop) if interacts else (drop, keep)
     return choice(
         dice,

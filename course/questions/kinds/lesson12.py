@@ -139,7 +139,8 @@ def end_of_a_search(dice: Draw) -> Item:
     paths = {"forward selection": search(adding), "backward elimination": search(dropping)}
     method, rival = dice.some(list(paths), 2)
     path, end, rival_end = paths[method], paths[method][-1], paths[rival][-1]
-    require(end != rival_end or dice.below(2))  # often where the two disagree
+    # Often where the two disagree, and seldom where the answer is simply the full model.
+    require(end != rival_end or dice.below(2), end != CANDIDATES or dice.below(4) == 0)
     wrong: dict[str, object] = {
         model: f"The search passes through {formula(model)}, but a further move raises the score."
         if model in path
@@ -163,7 +164,7 @@ def end_of_a_search(dice: Draw) -> Item:
         right=formula(end),
         wrong={formula(model): wrong[model] for model in list(likely)[1:4]},
         working=f"At each step, {method} takes the best single move, if that raises the score. It "
-        f"starts at {', and moves to '.join(visited)}. No single "
+        f"starts at {', then goes to '.join(visited)}. No single "
         f"{'addition' if method.startswith('forward') else 'removal'} scores higher than that, so "
         f"it stops. {rival.capitalize()} ends at "
         f"{'the same model' if end == rival_end else formula(rival_end)}.",
