@@ -29,7 +29,7 @@ def assumptions(figure: Figure) -> Scene:
     quantiles = stats.norm.ppf((np.arange(n) + 0.5) / n)
 
     data.set(xlim=(-0.5, 10.5), ylim=(-3, 34), xlabel="x", ylabel="y", title="The data")
-    against_fitted.set(xlim=(-1, 25), ylim=(-9, 13), xlabel="Fitted value", ylabel="Residual")
+    against_fitted.set(xlim=(-1, 25), ylim=(-9, 15), xlabel="Fitted value", ylabel="Residual")
     against_fitted.set_title("Residuals against fitted")
     against_fitted.axhline(0, color=h.GUIDE, linewidth=1)
     qq.set(xlim=(-3, 3), ylim=(-5, 7.5), title="Q-Q plot")
@@ -42,7 +42,9 @@ def assumptions(figure: Figure) -> Scene:
     def update(bend: float, fan: float, skew: float, outlier: float) -> str:
         errors = stats.zscore(np.expm1(0.8 * skew * noise) if skew else noise)
         errors *= 1.4 * (1 + 0.9 * fan * (x - 5) / 5)
-        errors[n // 2] += 8 * outlier
+        if outlier:
+            # Measured from the highest of the rest, so that even the smallest push shows.
+            errors[n // 2] = errors.max() + 1.5 + 3 * outlier
         y = 2 + 2 * x + 0.3 * bend * ((x - 5) ** 2 - 8.5) + errors
         e = line_residuals(x, y)
         points.set_data(x, y)

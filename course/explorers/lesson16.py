@@ -13,6 +13,7 @@ from .registry import explorer
 from .scene import Scene, choice, slider
 
 STUDIES, MOST_GROUPS, MOST_ROWS = 2000, 50, 10
+DEALS = 100
 PREDICTORS = ["Same for a whole group", "Varies within each group"]
 
 
@@ -27,8 +28,15 @@ def _draws() -> tuple[Vector, Vector]:
 def _predictor(groups: int, rows: int, is_shared: bool) -> Vector:
     """An evenly spaced sample of a normal x, with a line for each group. Its mean is 0."""
     count = groups if is_shared else groups * rows
-    values = np.random.default_rng(0).permutation(ndtri((np.arange(count) + 0.5) / count))
-    return np.broadcast_to(values.reshape(groups, -1), (groups, rows))
+    rng, values = np.random.default_rng(0), ndtri((np.arange(count) + 0.5) / count)
+    if is_shared:
+        return np.broadcast_to(rng.permutation(values)[:, None], (groups, rows))
+
+    # Every study has this x. A deal that happened to give groups alike values would act as a
+    # partly shared predictor, so take the one whose groups differ by the most typical amount.
+    deals = rng.permuted(np.tile(values, (DEALS, 1)), axis=1).reshape(DEALS, groups, rows)
+    between = deals.mean(axis=2).var(axis=1)
+    return deals[np.argmin(np.abs(between - between.mean()))]
 
 
 def false_alarms(x: Vector, y: Vector) -> tuple[float, float]:

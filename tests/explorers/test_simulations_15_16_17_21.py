@@ -46,3 +46,13 @@ def test_the_residual_meets_the_plane_at_a_right_angle_at_least_squares():
     explorer.controls["intercept"].value = 2
     explorer.controls["slope"].value = 0.75
     assert explorer.reading.endswith("is 9.38. It meets the plane at 90°.")
+
+
+@pytest.mark.slow
+def test_a_predictor_that_varies_freely_raises_no_extra_alarms():
+    shared, own = lesson16._draws()
+    for groups in range(5, 51, 5):
+        for rows in (2, 3, 5, 10):
+            x = lesson16._predictor(groups, rows, is_shared=False)
+            y = np.sqrt(0.9) * shared[:groups] + np.sqrt(0.1) * own[:groups, :rows]
+            assert lesson16.false_alarms(x, y)[0] < 0.075, (groups, rows)

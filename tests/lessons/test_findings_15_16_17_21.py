@@ -60,6 +60,21 @@ def test_lesson15_weights_repair_the_old_houses_beyond_the_capstones_split():
     assert_allclose(results["Weighted", "inside"], 0.95, atol=0.02)
 
 
+def test_lesson15_smearing_removes_the_shortfall_but_not_the_luck_of_the_split():
+    sales, rng = names(15)["sales"], np.random.default_rng(0)
+    x, y = np.log(sales[["living_area", "price"]].to_numpy(float)).T
+    totals = []
+    for _ in range(500):
+        test, training = np.split(rng.permutation(len(sales)), [600])
+        fitted = np.polyval(np.polyfit(x[training], y[training], 1), x)
+        plain = np.exp(fitted[test]).sum() / np.exp(y[test]).sum()
+        totals.append([plain, plain * np.exp(y - fitted)[training].mean()])
+    plain, smeared = np.transpose(totals)
+    assert plain.mean() < 0.975
+    assert smeared.mean() == pytest.approx(1, abs=0.005)
+    assert 0.02 < np.quantile(abs(smeared - 1), 0.95) < 0.03
+
+
 def test_lesson15_the_pendulum_series_differ_by_more_than_chance():
     assert R["15"]["gravity_series_p"] < 0.05
 
@@ -111,6 +126,13 @@ def test_lesson16_okuns_law_survives_and_the_rise_with_prices_does_not():
     assert max(r["okun_t_by_lags"]) < -7
     assert_allclose(r["okun_by_half"], lesson["okun"].params["growth"], atol=0.06)
     assert lesson["nothing"].params["inflation"] < 0 and r["yearly_inflation_slope"] < 0
+
+
+def test_lesson16_growth_goes_with_inflation_only_through_the_last_crisis():
+    first_half, second_half, before_crisis = R["16"]["inflation_by_period"]
+    assert_allclose(names(16)["period"].params["inflation"], before_crisis)
+    assert first_half < 0 < second_half
+    assert abs(before_crisis) < second_half / 5
 
 
 def test_lesson16_the_nile_has_no_trend_beside_its_step():

@@ -105,6 +105,8 @@ dependent_rows <- function() {
   previous <- head(growth, -1)
   yearly <- economy[economy$quarter == 1, ]
   early <- economy$year[-1] < 1984
+  inflation <- 100 * diff(log(economy$cpi))
+  periods <- list(early, !early, !early & economy$year[-1] < 2008)
 
   nile <- read("nile")
   list(
@@ -117,6 +119,7 @@ dependent_rows <- function() {
     rmse_by_recipe = unname(sapply(models, rmse, by_recipe)),
     levels_dw = lmtest::dwtest(log(gdp) ~ log(cpi), data = economy)$statistic,
     yearly_inflation_slope = coef(lm(diff(log(gdp)) ~ diff(log(cpi)), yearly))[[2]],
+    inflation_by_period = sapply(periods, function(rows) coef(lm(growth[rows] ~ inflation[rows]))[[2]]),
     okun_newey_west = newey_west(okun, "growth"),
     okun_t_by_lags = coef(okun)[["growth"]] / sapply(c(2, 8, 20), newey_west, model = okun, term = 2),
     okun_by_half = sapply(list(early, !early), function(rows) coef(lm(rise[rows] ~ growth[rows]))[[2]]),
