@@ -62,7 +62,8 @@ def slopes(name):
     """The estimate and 95% limits of each slope in a model, which must agree with R's."""
     case = FROM_R[name]
     model = h.fit(case["formula"], tables()[case["table"]], cluster=case["cluster"])
-    table = h.coefficients(model).loc[list(case["slopes"]), ["estimate", "lower", "upper"]]
+    table = h.coefficients(model).rename(lambda term: term.replace(" / ", "/"))  # as R spells it
+    table = table.loc[list(case["slopes"]), ["estimate", "lower", "upper"]]
     np.testing.assert_allclose(table, list(case["slopes"].values()), rtol=1e-6)
     return table
 

@@ -29,7 +29,7 @@ def clue(code: str, solution: str, place: Place, lesson: Mapping[str, Any]) -> s
     shows_working = any(isinstance(node, ast.BinOp | ast.Call) for node in ast.walk(theirs))
     question = place.question.partition("**")[2].partition("**")[2]  # without its own number
     unused = sorted((_typed(ours) & _words(question)) - _typed(theirs) - {"1", "2"})
-    if shows_working and unused:
+    if shows_working and len(unused) == 1:  # with more, the student probably took another route
         return f"Your working makes no use of {listed(unused)}, which the question gives."
     return ""
 

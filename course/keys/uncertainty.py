@@ -115,8 +115,10 @@ def slope_interval_key(x: ArrayLike, y: ArrayLike, level: float = 0.95) -> Numbe
     """β̂ ± t · SE, as (lower, upper)."""
     df, quantile = np.size(x) - 2, (1 + level) / 2
 
+    slope, error = least_squares(x, y)[1], slope_error(x, y)
+
     def interval(multiplier: float) -> Vector:
-        return least_squares(x, y)[1] + np.array([-1, 1]) * multiplier * slope_error(x, y)
+        return slope + np.array([-1, 1]) * multiplier * error
 
     return Number(
         interval(stats.t.ppf(quantile, df)),

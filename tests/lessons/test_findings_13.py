@@ -18,11 +18,11 @@ def test_the_first_attempt_overstates_the_loss():
     assert bedrooms("bedrooms_2")["upper"] < bedrooms("bedrooms_5")["lower"]
 
 
-@pytest.mark.parametrize("model", ["5", "5a", "5b", "5c", "5d", "5e", "age"])
-def test_a_fourth_bedroom_makes_a_small_difference_and_shows_no_clear_gain(model):
+@pytest.mark.parametrize("model", ["5", "5a", "5b", "5c", "5d", "5e", "5f", "5g", "age"])
+def test_a_fourth_bedroom_shows_no_clear_gain(model):
     estimate, lower, upper = bedrooms(f"bedrooms_{model}")
-    assert -0.025 < estimate < 0.01
-    assert -0.045 < lower < 0 and upper < 0.04
+    assert -0.05 < estimate < 0.01
+    assert -0.075 < lower < 0 and upper < 0.04
 
 
 def test_the_sign_of_a_fourth_bedroom_depends_on_the_model():

@@ -113,6 +113,8 @@ models <- list(
   bedrooms_5c = model("relevant", planned, cluster = "neighbourhood"),
   bedrooms_5d = model("relevant", planned, "+ full_baths + half_baths + fireplaces"),
   bedrooms_5e = model("near_their_size", planned, "+ full_baths + half_baths + fireplaces"),
+  bedrooms_5f = model("relevant", planned, "+ bedrooms:log(living_area / 1500)"),
+  bedrooms_5g = model("relevant", planned, "+ I(log(living_area)**2) + bedrooms:log(living_area / 1500)"),
   bedrooms_age = model("relevant", planned, "+ I(age**2) + factor(year_sold)"),
   website = model("sacramento", website),
   website_by_zip = model("sacramento", website, "+ zip"),
