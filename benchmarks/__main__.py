@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BESIDE_A_PEER = ["selection", "models", "reading", "explorers", "homework"]
+BESIDE_A_PEER = ["selection", "models", "reading", "busy", "explorers", "homework"]
 ALONE = ["waiting", "sliders"]
 
 for name in sys.argv[1:] or BESIDE_A_PEER + ALONE:

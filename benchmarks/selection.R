@@ -14,9 +14,10 @@ search <- function() {
     return(labels(terms(step(lm(y ~ 1, data), scope, direction = "forward", trace = 0))))
   }
   found <- summary(regsubsets(y ~ ., data, nvmax = ncol(data), method = job, really.big = TRUE))
-  # leaps finds a model of every size. A forward search stops at the first that is worse.
-  size <- if (job == "forward") which(c(diff(found$bic), 1) > 0)[1] else which.min(found$bic)
-  names(which(found$which[size, -1]))
+  terms <- apply(found$which[, -1], 1, function(has) names(which(has)), simplify = FALSE)
+  # A forward search stops at the first size that is worse. An exhaustive one gives every size.
+  if (job == "forward") return(terms[[which(c(diff(found$bic), 1) > 0)[1]]])
+  sapply(terms, paste, collapse = "+")
 }
 
 seconds <- system.time(chosen <- search())

@@ -1,7 +1,7 @@
 """`select` beside mlxtend, R's `step` and R's `leaps`, in elapsed seconds, formula included.
 
-Each pair must choose the same terms. Ours is the best of three runs; a peer runs once, and R's
-time leaves out starting up and reading the data.
+Each pair must choose the same terms. Ours is the best of three runs, or one for every size. A peer
+runs once, and R's time leaves out starting up and reading the data.
 """
 
 import subprocess
@@ -78,6 +78,10 @@ def rows() -> Iterator[Row]:
     yield _row(job, "R's leaps", ours(data, "forward", "bic"), in_r(data, "forward"), 2)
 
     for kind in ["independent", "correlated", "one common factor", "pure noise", "fading effects"]:
-        job, data = f"Best subset by BIC, 3,000 × 40, {kind}", simulate(3000, 40, kind)
-        our, their = ours(data, "exhaustive", "bic"), in_r(data, "exhaustive")
-        yield _row(job, "R's leaps (finds every size)", our, their, 10)
+        job, data = f"Best model of every size, 3,000 × 40, {kind}", simulate(3000, 40, kind)
+        yield _row(job, "R's leaps", _every_size(data), in_r(data, "exhaustive"), 2)
+
+
+def _every_size(data: pd.DataFrame) -> Timed:
+    seconds, best = fastest(lambda: h.select("y ~ .", data, "exhaustive").by_size, 1)
+    return seconds, {"+".join(terms) for terms in best["terms"] if terms}

@@ -64,12 +64,11 @@ def _helpers(file: Path) -> dict[str, float]:
     data = h.read_table(file)
     model, smaller = h.fit(FORMULA, data), h.fit("y ~ .", data)
     jobs: dict[str, Callable[[], Any]] = {
-        "read_table": lambda: h.read_table(file),
-        "pd.read_csv": lambda: pd.read_csv(file),
         "fit": lambda: h.fit(FORMULA, data),
         "coefficients": lambda: h.coefficients(model),
         "goodness_of_fit": lambda: h.goodness_of_fit(model),
         "anova": lambda: h.anova(model),
+        "anova, type 2": lambda: h.anova(model, type=2),
         "vif": lambda: h.vif(model),
         "compare": lambda: h.compare(smaller, model),
         "correlation_test": lambda: h.correlation_test(data["x0"], data["y"]),
@@ -77,13 +76,15 @@ def _helpers(file: Path) -> dict[str, float]:
         "predict": lambda: h.predict(model, data),
         "select": lambda: h.select(FORMULA, data),
         "cross_validate": lambda: h.cross_validate(FORMULA, data, select="forward"),
+        "bootstrap, 20 times": lambda: h.bootstrap(model, 20),
+        "plot_partial_residuals": lambda: _drawn(h.plot_partial_residuals(model)),
         "plot_data": lambda: _drawn(h.plot_data(FORMULA, data)),
         "plot_fit": lambda: _drawn(h.plot_fit(model, interval="prediction")),
         "plot_residuals": lambda: _drawn(h.plot_residuals(model)),
         "plot_added_variable": lambda: _drawn(h.plot_added_variable(model, "x2")),
         "plot_coefficients": lambda: _drawn(h.plot_coefficients(model)),
     }
-    return {name: fastest(job, 2)[0] for name, job in jobs.items()}
+    return {name: fastest(job, 2 if len(data) < SIZES[-1] else 1)[0] for name, job in jobs.items()}
 
 
 def _drawn(axes: Any) -> None:

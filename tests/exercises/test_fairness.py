@@ -6,8 +6,8 @@ from exercises.corpus import BATCHES, of_kind, report
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("batch", BATCHES, ids=lambda b: b.stem)]
 
-# The general slips were designed on the first batch. The later ones show how far they carry.
-MOST_STOCK = {"first": 0.07, "second": 0.2, "third": 0.25}
+# The general slips were designed on the first batch, and the clues with the later ones in view.
+MOST_STOCK = {"first": 0.07, "second": 0.11, "third": 0.16}
 
 
 def lines(answers):
