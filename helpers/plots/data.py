@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from .._formula.building import build_design, one_at_a_time
 from .._formula.functions import numbers
@@ -34,30 +35,29 @@ def plot_data(formula: str, data: Any) -> np.ndarray:
     ['log(carat)', 'cut']
     """
     formulas = one_at_a_time(formula, data)
-    views: dict[str, tuple[bool, str, Any, Any]] = {}
     refusals = {}
-    for name, alone in formulas.items():
-        if len(views) == MOST_PANELS:
-            break
+    axes: dict[str, Axes] = {}
+    for name in list(formulas)[:MOST_PANELS]:
         try:
-            design = build_design(alone, data, quiet=True)
+            design = build_design(formulas[name], data, quiet=True)
         except RegressionError as refusal:
             refusals[name] = refusal
             continue
-        views[name] = (design.predictors[name], *design.as_used(name), design.y)
-    if not views:
+        axes = axes or panels(list(formulas), design.response)
+        label, x = design.as_used(name)
+        ax = axes[name]
+        if design.predictors[name]:
+            strips(ax, x, design.y)
+        else:
+            dots(ax, along(x), design.y)
+            trend(ax, numbers(x), design.y)
+        ax.set_xlabel(short(label, 26))
+    if not axes:
         raise next(
             iter(refusals.values()), RegressionError("The formula has no predictor to draw.")
         )
     if refusals:
         note(f"There is no panel for {listing(refusals)}. {next(iter(refusals.values()))}")
-
-    axes = panels([name for name in formulas if name not in refusals], design.response)
-    for name, (is_category, label, x, y) in views.items():
-        if is_category:
-            strips(axes[name], x, y)
-        else:
-            dots(axes[name], along(x), y)
-            trend(axes[name], numbers(x), y)
-        axes[name].set_xlabel(short(label, 26))
-    return np.array(list(axes.values()))
+    for name in refusals:
+        axes[name].set(xticks=[], xlabel=f"{short(name, 14)} (not drawn)")
+    return np.array([ax for name, ax in axes.items() if name not in refusals])
