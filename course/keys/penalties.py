@@ -6,7 +6,24 @@ import numpy as np
 import pandas as pd
 
 import helpers as h
+from course.answers import Mistake, Number
 from course.answers.numbers import Vector
+
+PENALISED_INTERCEPT = Mistake(
+    "Penalised the intercept",
+    20,
+    "That shrinks the intercept too. It only sets the general level of y, and is not penalised.",
+)
+UNSCALED = Mistake(
+    "Penalised unscaled columns",
+    20,
+    "That applies the penalty in the predictors' own units. Standardise them first.",
+)
+SCALED_BEFORE_SPLIT = Mistake(
+    "Scaled before the split",
+    20,
+    "That takes the scale from the training and test rows together. Use the training rows alone.",
+)
 
 
 @functools.cache
@@ -55,3 +72,20 @@ def lasso_path(Z: Vector, y: Vector, penalties: Vector) -> Vector:
 def path_rmse(slopes: Vector, intercept: float, Z: Vector, y: Vector) -> Vector:
     """The RMSE of each column of slopes on these rows."""
     return np.sqrt(((y[:, None] - intercept - Z @ slopes) ** 2).mean(axis=0))
+
+
+def shrunken_error_key(slope: float, error: float, factor: float) -> Number:
+    """The mean squared error of an unbiased estimate of `slope`, once multiplied by `factor`."""
+    bias, variance = (factor - 1) * slope, (factor * error) ** 2
+    return Number(
+        bias**2 + variance,
+        {
+            "That is the variance alone. Shrinking has also brought a bias.": variance,
+            "That is the squared bias alone. Add the variance.": bias**2,
+            "That adds the size of the bias without squaring it.": abs(bias) + variance,
+            "That multiplies the variance by the factor. It takes the factor's square.": (
+                bias**2 + factor * error**2
+            ),
+            "That leaves the variance as it was. Shrinking reduces it.": bias**2 + error**2,
+        },
+    )

@@ -19,6 +19,9 @@ pytestmark = pytest.mark.slow
 
 CLASS = [f"{number:05}" for number in range(200)]
 
+LESSONS = {number: {2 * number - 1, 2 * number} for number in range(1, 7)}
+LESSONS |= {7: {15, 16}, 8: {17, 18}, 9: {19, 20, 21}}
+
 # A change here gives students other data. Classes under way could no longer be marked.
 DIGESTS = {
     1: 237803126706,
@@ -89,12 +92,12 @@ def test_each_route_leads_from_right_answers_to_the_right_answer(problems):
                 assert question.key.judge(result).outcome == "right"
 
 
-def test_each_homework_covers_its_two_lessons(problems):
+def test_each_homework_covers_its_lessons(problems):
     homework, questions = problems[0].homework, problems[0].questions
     assert Counter(q.kind for q in questions) == {"auto": 8, "plot": 1, "written": 1}
     assert all(q.guide for q in questions if q.kind != "auto")
     named = {m.lesson for q in questions if q.key for m in q.key.mistakes if isinstance(m, Mistake)}
-    assert {q.lesson for q in questions} == {2 * homework - 1, 2 * homework} <= named
+    assert {q.lesson for q in questions} == LESSONS[homework] <= named
 
 
 def test_problems_never_change(problems):

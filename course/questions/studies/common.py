@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from course.answers import Choice
+from course.answers import Choice, Number
 from course.answers.key import Diagnosis
 from course.keys.adjusted import regress
 
@@ -23,6 +23,11 @@ def two_sided_p(t: float, df: int) -> float:
 def clear_of(value: float, threshold: float, share: float = 0.1) -> bool:
     """Whether no rounding could put the value on the other side of the threshold."""
     return bool(np.abs(value - threshold) > share * abs(threshold))
+
+
+def slips_stand_apart(key: Number) -> bool:
+    """Whether no slip comes near enough to the answer to pass for a rounding of it."""
+    return all(clear_of(slip, key.value, share=0.015) for slip in key.mistakes.values())
 
 
 def either(is_a: bool, why_not: Diagnosis, **never: Diagnosis) -> Choice:
