@@ -34,8 +34,10 @@ def resampled_estimates(predictors: ArrayLike, y: ArrayLike) -> Vector:
     y = np.asarray(y, float)
     n, X = len(y), np.column_stack([np.ones(len(y)), np.asarray(predictors, float)])
     drawn = np.random.default_rng(0).integers(n, size=(RESAMPLES, n))
-    transposed = X[drawn].transpose(0, 2, 1)
-    return np.linalg.solve(transposed @ X[drawn], transposed @ y[drawn, None])[..., 0]
+    # A row that is drawn twice counts as one with twice the weight.
+    weights = np.array([np.bincount(rows, minlength=n) for rows in drawn], float)
+    cross = np.tensordot(weights, X[:, :, None] * X[:, None, :], axes=1)
+    return np.linalg.solve(cross, (weights @ (X * y[:, None]))[..., None])[..., 0]
 
 
 def permutation_key(same_side: int, other_side: int, shuffles: int) -> Number:

@@ -107,6 +107,9 @@ def test_another_bootstrap_earns_homework_8s_marks():
 def test_homework_8s_model_answer_survives_uneven_spread_and_the_loss_of_the_oldest():
     for posed in students(8, 25):
         data = with_bend(posed)
+        reading = posed.questions[5]
+        rises = posed.questions[4].key.value[0] > 0
+        assert reading.key.value == reading.letters["a" if rises else "b"]
         for rows in (data, data[data["x"] < data["x"].max()]):
             bent = smf.ols("y ~ x + beyond", rows).fit(cov_type="HC3")
             assert bent.tvalues["beyond"] < -3

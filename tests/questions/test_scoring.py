@@ -76,7 +76,8 @@ def test_a_plainly_wrong_number_earns_no_full_marks(homework):
     for student in range(5):
         posed = problem(stock_plan(homework), "stats", str(student))
         for q in (q for q in posed.questions if isinstance(q.key, Number)):
-            mark = marks(posed, **{q.id: np.asarray(q.key.value) * 1.1})[q.id]
+            wrong = np.asarray(q.key.value) * 1.1 + 2 * (q.key.within or 0)
+            mark = marks(posed, **{q.id: wrong})[q.id]
             assert mark.points in (0, 1), (student, q.id)
 
 

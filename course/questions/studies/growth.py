@@ -56,12 +56,11 @@ def _suits_the_line_and_the_spline(v: Variant) -> bool:
 def _suits_the_bend(v: Variant) -> bool:
     if (v.x < v["knot"]).sum() < 18:  # or some resample might have no first piece
         return False
-    later, p = _later_slope(v).value, _lack_of_fit_p(v, _bent(v))
-    t = later / np.sqrt(regress(_bent(v), v.y).cov_HC0[1:, 1:].sum())
+    t, p = _later_t(v), _lack_of_fit_p(v, _bent(v))
     return bool(
         (p < 0.02 or p > 0.15)
         and (t > 2.8 or abs(t) < 1.2)
-        and abs(later) > 0.1
+        and abs(_later_slope(v).value) > 0.1
         and slips_stand_apart(_conformal(v))
     )
 
@@ -86,8 +85,9 @@ def _bootstrap_error(v: Variant) -> Number:
 
 def _pure_error(v: Variant) -> tuple[float, int]:
     """The scatter among abalone with the same rings, and the number of different counts."""
-    counts = np.unique(v.x)
-    return sum(squared_deviations(v.y[v.x == count]) for count in counts), len(counts)
+    counts, level = np.unique(v.x, return_inverse=True)
+    means = np.bincount(level, v.y) / np.bincount(level)
+    return squared_deviations(v.y - means[level]), len(counts)
 
 
 def _lack_of_fit(v: Variant, columns: Vector) -> Number:
@@ -103,6 +103,12 @@ def _lack_of_fit_p(v: Variant, columns: Vector) -> float:
 
 def _later_slope(v: Variant) -> Number:
     return later_slope_key(*regress(_bent(v), v.y).params[1:])
+
+
+def _later_t(v: Variant) -> float:
+    """The later slope over a standard error that is close to the bootstrap's."""
+    bent = regress(_bent(v), v.y)
+    return float(bent.params[1:].sum() / np.sqrt(bent.cov_HC0[1:, 1:].sum()))
 
 
 def _diagnosis(v: Variant) -> Key:
@@ -133,7 +139,7 @@ def _ratio_interval(v: Variant) -> Number:
 
 def _reading(v: Variant) -> Key:
     return either(
-        _ratio_interval(v).value[0] > 0,
+        _later_t(v) > 2,
         "A ratio of 0 means a level second piece. See whether your interval holds 0.",
         c="An interval that holds 0 holds other values too. It cannot show a slope of 0.",
         d="More resamples make the ends steadier, and no closer. That takes more abalone.",
@@ -208,7 +214,7 @@ TASKS = [
         variable="f",
         key=lambda v: _lack_of_fit(v, v.x[:, None]),
         solution="""
-            separate = h.fit("{{y}} ~ C(rings)", data)
+            separate = h.fit("{{y}} ~ C(rings, Treatment(9))", data)
             f = h.compare(line, separate)["f"]
         """,
     ),
@@ -244,7 +250,7 @@ TASKS = [
         ],
         key=_diagnosis,
         solution="""
-            p = h.compare(bent, h.fit("{{y}} ~ C(rings)", with_bend))["p_value"]
+            p = h.compare(bent, separate)["p_value"]
             diagnosis = "{{a}}" if p < 0.05 else "{{b}}"
         """,
     ),
