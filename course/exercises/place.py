@@ -53,4 +53,5 @@ def _places(lesson: int) -> dict[str, Place]:
 
 def _defined(source: str) -> set[str]:
     symbols = symtable.symtable(source, "<cell>", "exec").get_symbols()
-    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    names = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    return names - {"_"}  # IPython keeps the last output there

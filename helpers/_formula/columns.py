@@ -61,7 +61,7 @@ def complete_rows(table: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, 
         notes.append(
             f"Left out {len(gaps):,} of {len(table):,} rows for missing values: {_count(gaps)}."
         )
-        table = table[~incomplete]
+        table = table[~incomplete].copy(deep=False)  # or pandas 2 warns of a write to a slice
         refuse_gaps(gaps, len(table), needed=3)
     for name, dtype in table.dtypes.items():
         if isinstance(dtype, pd.CategoricalDtype):
