@@ -177,7 +177,7 @@ def percent_change_function() -> Key:
     right="Treat it as a rough average, since these residuals still bend: the fall is steeper "
     "among small engines than among large ones. The next section has a better model for "
     "them. Nor is the fall all due to the engine: between cars of the same weight and year, it "
-    "is only about 5%.",
+    "is only about 5% to 10%, depending on the model.",
 )
 def sixty_horsepower() -> Key:
     cars = h.load("cars")

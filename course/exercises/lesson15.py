@@ -288,8 +288,8 @@ def smearing() -> Key:
     """,
     right="The spread fell about sixfold from the first series to the last, so weights by series "
     "halve the standard error. Take even that as a lower limit: each weight rests on about ten "
-    "results, and the series' means differ by more than chance explains. Clustering by series "
-    "raises the weighted estimate's standard error to 1.1, and the plain mean's to 2.2.",
+    "results, and there is some evidence that the series differ in their means too. Clustering by "
+    "series raises the weighted estimate's standard error to 1.1, and the plain mean's to 2.2.",
 )
 def pendulums() -> Key:
     gravity = h.load("gravity")

@@ -97,6 +97,12 @@ def test_the_cost_of_weight_survives_the_year_and_most_of_the_cost_of_power_does
     assert np.expm1(sixty["estimate"]) == pytest.approx(-0.05, abs=0.005)
 
 
+def test_in_logs_sixty_horsepower_cost_a_modest_engine_twice_as_much():
+    formula = "log(mpg) ~ log(horsepower) + log(weight) + C(year)"
+    power = term("sixty_given_weight_in_logs", h.fit(formula, h.load("cars")), position=-2)
+    assert (130 / 70) ** power["estimate"] - 1 == pytest.approx(-0.10, abs=0.005)
+
+
 def test_engels_law_survives_robust_errors_and_the_loss_of_the_richest():
     engel = h.load("engel")
     for name, rows in {

@@ -75,8 +75,8 @@ def test_lesson15_smearing_removes_the_shortfall_but_not_the_luck_of_the_split()
     assert 0.02 < np.quantile(abs(smeared - 1), 0.95) < 0.03
 
 
-def test_lesson15_the_pendulum_series_differ_by_more_than_chance():
-    assert R["15"]["gravity_series_p"] < 0.05
+def test_lesson15_the_pendulum_series_differ_by_one_test_and_not_by_another():
+    assert R["15"]["gravity_series_p"] < 0.05 < R["15"]["gravity_series_rank_p"]
 
 
 def test_lesson16_no_clustered_model_gives_family_size_a_star():
@@ -117,6 +117,18 @@ def test_lesson16_other_folds_rank_the_concrete_models_alike():
     ]:
         assert np.argsort(lesson["scores"][column]).tolist() == best_first
         assert np.argsort(r[key]).tolist() == best_first
+
+
+def test_lesson16_the_largest_concrete_model_is_not_the_worst_by_its_median_miss():
+    plain, pairs, threes = R["16"]["median_miss"]
+    assert threes == pytest.approx(pairs, rel=0.05)
+    assert threes < plain
+
+
+def test_lesson16_okuns_line_falls_short_in_most_of_the_worst_quarters_but_not_all():
+    residuals = np.array(R["16"]["okun_in_the_ten_worst"])
+    assert residuals.mean() > 0
+    assert 0.5 < (residuals > 0).mean() < 1
 
 
 def test_lesson16_okuns_law_survives_and_the_rise_with_prices_does_not():

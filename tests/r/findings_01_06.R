@@ -56,6 +56,9 @@ results <- list(
     lm(log(mpg) ~ log(horsepower) + log(weight) + year, cars), "log(horsepower)"
   ),
   sixty_given_weight = term(lm(log(mpg) ~ I(horsepower / 60) + weight + year, cars), "I(horsepower/60)"),
+  sixty_given_weight_in_logs = term(
+    lm(log(mpg) ~ log(horsepower) + log(weight) + factor(year), cars), "log(horsepower)"
+  ),
   elasticity = robust(lm(log(foodexp) ~ log(income), engel), "log(income)"),
   elasticity_poorer = robust(lm(log(foodexp) ~ log(income), poorer), "log(income)"),
   turning_point = -parabola[[2]] / (2 * parabola[[3]]),

@@ -57,6 +57,7 @@ uneven_spread <- function() {
     held_out_plain = as.list(tapply(held_out$plain, held_out$band, mean)),
     held_out_weighted = as.list(tapply(held_out$weighted, held_out$band, mean)),
     gravity_series_p = oneway.test(g ~ series, gravity)$p.value,
+    gravity_series_rank_p = kruskal.test(g ~ series, gravity)$p.value,
     exercises = list(
       "15.2" = se(vcovHC(four, "HC3"), "x"),
       "15.3" = coef(lm(c(100, 104, 112) ~ 1, weights = 1 / c(1, 4, 16))),
@@ -86,13 +87,13 @@ dependent_rows <- function() {
   concrete <- read("concrete")
   recipe <- as.integer(factor(do.call(paste, concrete[1:7])))
   terms <- paste(c(names(concrete)[1:7], "log(age)"), collapse = " + ")
-  rmse <- function(right_side, fold) {
-    errors <- unlist(lapply(0:9, function(k) {
+  misses <- function(right_side, fold) {
+    unlist(lapply(0:9, function(k) {
       model <- lm(paste("strength ~", right_side), concrete[fold != k, ])
       concrete$strength[fold == k] - predict(model, concrete[fold == k, ])
     }))
-    sqrt(mean(errors^2))
   }
+  rmse <- function(right_side, fold) sqrt(mean(misses(right_side, fold)^2))
   models <- c(terms, paste0("(", terms, ")^", 2:3))
   set.seed(16)
   by_row <- sample(nrow(concrete)) %% 10
@@ -117,9 +118,11 @@ dependent_rows <- function() {
     recipes = max(recipe),
     rmse_by_row = unname(sapply(models, rmse, by_row)),
     rmse_by_recipe = unname(sapply(models, rmse, by_recipe)),
+    median_miss = unname(sapply(models, function(model) median(abs(misses(model, by_recipe))))),
     levels_dw = lmtest::dwtest(log(gdp) ~ log(cpi), data = economy)$statistic,
     yearly_inflation_slope = coef(lm(diff(log(gdp)) ~ diff(log(cpi)), yearly))[[2]],
     inflation_by_period = sapply(periods, function(rows) coef(lm(growth[rows] ~ inflation[rows]))[[2]]),
+    okun_in_the_ten_worst = unname(resid(okun)[order(growth)[1:10]]),
     okun_newey_west = newey_west(okun, "growth"),
     okun_t_by_lags = coef(okun)[["growth"]] / sapply(c(2, 8, 20), newey_west, model = okun, term = 2),
     okun_by_half = sapply(list(early, !early), function(rows) coef(lm(rise[rows] ~ growth[rows]))[[2]]),
