@@ -189,7 +189,8 @@ def coefficient_from_a_plot() -> Key:
     """,
     right="The gap between any two levels is the difference of their coefficients. Do not blame "
     "it all on the cylinders, though. Six-cylinder cars are heavier, and with weight and "
-    "year held fixed the gap is only one or two miles per gallon.",
+    "year held fixed too the gap is about 3 miles per gallon. With a curve in weight it is "
+    "only one or two.",
 )
 def gap_between_levels() -> Key:
     cars = h.load("cars")
