@@ -255,10 +255,10 @@ TASKS = [
         form="letter",
         variable="choice",
         options=[
-            "The district's wealth and the builder's reputation.",
-            "All three of them, since each one predicts the price.",
-            "The valuation alone, since it predicts the price best.",
-            "None, since none of them is a part of the house.",
+            "The wealth and the reputation, since they may sway the choice.",
+            "All three of them, since each one helps to predict the price.",
+            "The valuation alone, since it predicts the price most closely.",
+            "None of the three, since none is a part of the house itself.",
         ],
         key=_what_to_hold_fixed,
         solution="""
