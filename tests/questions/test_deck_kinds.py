@@ -189,6 +189,24 @@ def test_another_method_gives_the_same_answer(solve, share):
         assert item.key.value == (pytest.approx(solve(item), rel=share) if share else solve(item))
 
 
+def highest_score(item):
+    best = max(item.options, key=lambda option: table(item)[option.strip("`")][0])
+    return letter(item, best)
+
+
+def smallest_gap(item):
+    return letter(item, min(table(item), key=lambda pair: table(item)[pair][0]).lower())
+
+
+@pytest.mark.parametrize(
+    ("name", "short_cut"),
+    [("end_of_a_search", highest_score), ("merge_that_raises_adjusted", smallest_gap)],
+)
+def test_a_short_cut_that_skips_the_idea_is_mostly_wrong(name, short_cut):
+    items = [bank.find(name).pose(seed) for seed in range(100)]
+    assert np.mean([short_cut(item) == item.answer for item in items]) < 0.5
+
+
 @pytest.mark.parametrize("fault", LOOKS)
 def test_invented_residuals_have_the_fault_that_they_claim(fault):
     found = []

@@ -118,3 +118,10 @@ def test_another_method_gives_the_same_answer(solve, share):
     for seed in range(20):
         item = bank.find(solve.__name__).pose(seed)
         assert item.key.value == pytest.approx(solve(item), rel=share)
+
+
+def test_a_weighted_mean_that_ignores_the_counts_is_never_accepted():
+    for seed in range(50):
+        item = bank.find("weighted_mean_of_readings").pose(seed)
+        _, spreads, means = np.transpose([row(item, name) for name in "ABC"])
+        assert item.key.judge(np.average(means, weights=spreads**-2.0)).outcome != "right"

@@ -109,7 +109,8 @@ def reach_of_the_errors(dice: Draw) -> Item:
             $\varepsilon \sim N(0, {variance})$. About 95% of a normal distribution lies within 2
             standard deviations of its mean.
         """,
-        question=f"What is the {end} end of that range, for {s.rows} with $x = {x}$?",
+        question=f"What is the {end} end of the range that holds about 95% of the values of $Y$, "
+        f"for {s.rows} with $x = {x}$?",
         answer=answer,
         slips={
             r"That takes the variance for the standard deviation. $N(0, \sigma^2)$ gives the "
@@ -138,7 +139,7 @@ def meaning_of_the_slope(dice: Draw) -> Item:
         f"On average, the {s.x.name} is {size} {s.x.units} {way} for one more {s.y.unit} of "
         f"{s.y.name}.": mistakes.X_AND_Y_SWAPPED,
         f"For any two {s.rows}, {the_y} exactly {size} {s.y.units} {way} for {more}.": (
-            f"The line gives an average. Each {s.row} also has an error of its own."
+            f"The line gives an average. Single {s.rows} scatter around it."
         ),
         f"On average, {the_y} {size}% {way} for {more}.": (
             "A slope is in units of y for each unit of x. It is not a percentage."
@@ -230,8 +231,8 @@ def residual_from_a_plot(dice: Draw) -> Item:
 
     points = ", ".join(f"({across}, {up})" for across, up in zip(x, y))
     return calculation(
-        setting="The plot shows five points and their least-squares line. Every point, and the "
-        "line above or below it, lies where two grid lines cross.",
+        setting="The plot shows five points and their least-squares line. Every observed value and "
+        "every fitted value is a whole number.",
         picture=Picture(
             f"A scatter plot of the points {points}. A straight line passes through "
             f"({x[0]}, {line[0]}) and ({x[-1]}, {line[-1]}).",
@@ -422,8 +423,8 @@ def slope_from_totals(dice: Draw) -> Item:
 
             {table(["$n$", *header], [n, sum_x, sum_y, sum_xx, sum_yy, sum_xy])}
         """,
-        question="What is the slope of the least-squares line that predicts $y$ from $x$? Keep "
-        "all the digits of the means.",
+        question="What is the slope of the least-squares line that predicts $y$ from $x$? Do not "
+        "round on the way.",
         answer=s_xy / s_xx,
         slips={
             mistakes.X_AND_Y_SWAPPED: s_xy / s_yy,
@@ -432,6 +433,9 @@ def slope_from_totals(dice: Draw) -> Item:
             "That is Sxx/Sxy, upside down.": s_xx / s_xy,
         },
         working=rf"""
+            The slope is $S_{{xy}}/S_{{xx}}$. Find each from the totals, with each mean written as
+            a total over $n$. The total $\sum y^2$ is not needed.
+
             $$S_{{xx}} = {sum_xx} - {n} \times \left({frac(sum_x, n)}\right)^2 = {digits(s_xx, 5)}$$
 
             $$S_{{xy}} = {sum_xy} - {n} \times {frac(sum_x, n)} \times {frac(sum_y, n)}

@@ -87,6 +87,9 @@ def s_from_residuals(dice: Draw) -> Item:
             mistakes.S_SQUARED_FOR_S: s**2,
         },
         working=rf"""
+            Square the residuals and add them. Then divide by the $n - 2$ degrees of freedom that a
+            line leaves, and take the root.
+
             $$SS_\text{{res}} = {squares} = {trimmed(ss_res)}$$
 
             $$s = {sqrt(frac(trimmed(ss_res), f"{n} - 2"))} = {digits(s)}$$
@@ -187,6 +190,9 @@ def slope_error_from_totals(dice: Draw) -> Item:
             ),
         },
         working=rf"""
+            First estimate $\sigma$, on $n - 2$ degrees of freedom. Then divide by the root of
+            $S_{{xx}}$.
+
             $$s = {sqrt(frac(ss_res, f"{n} - 2"))} = {digits(s)}$$
 
             $$SE(\hat\beta) = {frac(digits(s), sqrt(s_xx))} = {digits(error)}$$
@@ -336,6 +342,8 @@ def verdict_of_a_t_test(dice: Draw) -> Item:
             ),
         },
         working=rf"""
+            Count the standard errors from the claimed slope to the estimate.
+
             $$t = {frac(f"{slope} - {claim:b}", error)} = {digits(t)}$$
 
             With ${rows.n} - 2 = {df}$ degrees of freedom, the size of $t$ must pass

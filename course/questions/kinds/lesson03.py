@@ -108,6 +108,8 @@ def ss_reg_from_fitted_values(dice: Draw) -> Item:
 def gaps_in_a_plot(dice: Draw) -> Item:
     rows = sample(dice, 7, 9)
     require(0.5 < rows.r_squared < 0.8, len(set(rows.xs)) == rows.n)
+    # A point on the line would make its bars for SS_tot and SS_reg look alike.
+    require(np.abs(rows.residuals).min() > 0.15 * rows.s)
     point, line, mean = "point", "sloping line", "flat line"
     heights = {point: rows.y, line: rows.y - rows.residuals, mean: np.full(rows.n, rows.y.mean())}
     ends = {TOT: (point, mean), REG: (line, mean), RES: (point, line)}
@@ -215,7 +217,7 @@ def ss_res_from_the_correlation(dice: Draw) -> Item:
         question=f"What ${RES}$ does the least-squares line leave?",
         answer=answer,
         slips={
-            mistakes.R_FOR_R_SQUARED: (1 - abs(r)) * total,
+            "That takes r for the share explained. The share is r².": (1 - abs(r)) * total,
             "That is SS_reg, the part that the line explains.": r**2 * total,
             "That squares 1 − r. Square r first.": (1 - abs(r)) ** 2 * total,
         },

@@ -225,7 +225,7 @@ def standardized_residual(dice: Draw) -> Item:
     return calculation(
         setting=f"{rows.story} The least-squares line has $s = {s}$. One {rows.setting.row} has "
         rf"$y = {y}$, the fitted value $\hat y = {fitted}$ and the leverage $h = {h}$.",
-        question="What is its standardized residual, allowing for its leverage?",
+        question="What is that row's standardized residual, allowing for the leverage?",
         answer=z,
         slips={
             mistakes.FITTED_MINUS_OBSERVED: -z,

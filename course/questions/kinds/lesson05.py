@@ -30,8 +30,8 @@ def change_for_a_multiplied_x(dice: Draw) -> Item:
     key = multiplied_x_key(line.slope, factor)
     return calculation(
         setting=f"{story} One {setting.row} has {factor} times the {setting.x.name} of another.",
-        question=f"By how many {setting.y.units} does the model expect their {setting.y.name} to "
-        "differ? Give the first minus the second.",
+        question=f"What is the predicted {setting.y.name} of the first {setting.row}, minus that "
+        "of the second?",
         answer=key.value,
         slips=key.mistakes,
         working=rf"""
@@ -178,7 +178,7 @@ def columns_that_can_be_logged(dice: Draw) -> Item:
         right=verdict(loggable),
         wrong={verdict(c): why_not(c) for c in ([], names[:1], names[1:], names) if c != loggable},
         working=f"Only positive numbers have logs, so look at each minimum: {least[names[0]]} "
-        f"and {least[names[1]]}. {verdict(loggable)}",
+        f"and {least[names[1]]}. {verdict(loggable).removesuffix('.')} can be logged.",
     )
 
 

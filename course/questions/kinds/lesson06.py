@@ -87,7 +87,7 @@ def interval_for_a_question(dice: Draw) -> Item:
         question="What does that question call for?",
         right=right,
         wrong=wrong,
-        working=f"The question is about {about}. {right}",
+        working=f"The question is about {about}, so it calls for {right.lower()}",
     )
 
 

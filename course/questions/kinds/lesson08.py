@@ -5,7 +5,7 @@ from course.keys.adjusted import adjust, adjustment_key, divisor_slips
 
 from ..draw import Draw
 from ..kind import Formula, Item, calculation, choice, kind, require
-from ..printing import GAP, digits, fixed, frac, table, trimmed
+from ..printing import GAP, digits, fixed, frac, t_value, table, trimmed
 from .lesson03 import PARTS, RES, TOT
 from .surveys import SURVEYS, records
 
@@ -27,7 +27,7 @@ def r_squared_after_adding(dice: Draw) -> Item:
     *old, new = survey.predictors[:3]
     before, change = fixed(dice.between(0.45, 0.8), 3), dice.between(0.004, 0.015)
     error = "There is a mistake in these figures, since they cannot both be true."
-    unfair = f"The change cannot be put down to {new}, as more than the model changed."
+    unfair = f"The change cannot be put down to {new}, as the two fits differ in more than that."
     unsure = f"The change was bound to go this way, even if {new} is of no use."
     lost, sign, right, reason = dice.one(
         [
@@ -207,10 +207,12 @@ def adjusted_and_a_new_t(dice: Draw) -> Item:
     lowest, highest, size = cases.pop(right)
     slope = new.any_slope(dice)
     error = digits(abs(slope) / dice.between(lowest, highest), 3)
+    df = n - len(old) - 2
     return choice(
         dice,
         setting=f"{survey.story(n, old)} Then {new} is added, on the same rows. Its estimate is "
         f"{slope}, with a standard error of {error}.",
+        t_rows=[df],
         question="What happened to adjusted $R^2$, and is the slope significant at the 5% level?",
         right=right,
         wrong={
@@ -222,7 +224,7 @@ def adjusted_and_a_new_t(dice: Draw) -> Item:
             $$t = {frac(slope, error)} = {digits(slope / error, 3)}$$
 
             One more column raises adjusted $R^2$ exactly when the size of its $t$ is above 1, and
-            significance needs about 2. This one is {size}. {right}
+            significance needs $t(0.975, {df}) = {t_value(0.975, df)}$. This one is {size}. {right}
         """,
     )
 

@@ -68,7 +68,7 @@ def significance_and_harm(dice: Draw) -> Item:
             (root, "That is the factor for the standard error, and not for the variance."),
         ]
     )
-    require(rival != vif)
+    require(abs(rival - vif) > 0.045)  # so that the choice does not turn on rounding
 
     def verdict(significant: bool, factor: float) -> str:
         finding = "is significant" if significant else "is not significant"
@@ -271,9 +271,9 @@ def remedy_for_collinearity(dice: Draw) -> Item:
     who, rows, y, first, second, third = dice.one(TWINS)
     vif = dice.whole(15, 60)
     twins = f"`{y} ~ {first} + {second} + {third}`. The first two predictors have VIFs near {vif}"
-    centre = "Centre on the mean, and then fit the model again."
+    centre = "Centre each predictor on its mean, and fit again."
     combine = "Replace the two collinear terms by their average."
-    leave = "Leave the model as it is, since it meets the aim."
+    leave = "Leave the model as it is, with all of its terms."
     model, purpose, right, reason = dice.one(
         [
             (

@@ -270,8 +270,9 @@ def prediction_with_a_dummy(dice: Draw) -> Item:
 def merge_that_raises_adjusted(dice: Draw) -> Item:
     survey = dice.one(SURVEYS)
     pairs = [f"{low} and {high}" for low, high in itertools.pairwise(survey.ordinal.levels)]
-    counts = [dice.whole(6, 45) for _ in survey.ordinal.levels]
-    spans = [(1.2, 1.8), (2.3, 4), dice.one([(0.2, 0.85), (0.2, 0.85), (0.2, 0.85), (1.2, 3)])]
+    counts = [dice.whole(40, 90) for _ in survey.ordinal.levels]
+    counts[dice.below(len(counts))] = dice.whole(3, 5)  # a rare level, whose gaps are imprecise
+    spans = [(1.2, 1.8), (2.3, 4), (1.2, 3) if dice.below(10) == 0 else (0.5, 0.85)]
     figures = {}
     for pair, (m, n), span in zip(pairs, itertools.pairwise(counts), dice.some(spans, 3)):
         error = digits(survey.sigma * np.sqrt(1 / m + 1 / n), 3)
@@ -284,6 +285,8 @@ def merge_that_raises_adjusted(dice: Draw) -> Item:
         for pair, t in ts.items()
     } | {nothing: "A merge lowers R², but it lowers k too. Work out t for each gap."}
     right = next((f"Merging {pair}." for pair, t in ts.items() if t < 1), nothing)
+    smallest = min(pairs, key=lambda pair: figures[pair][0])
+    require(ts[smallest] > 1 or dice.below(4) == 0)  # mostly where the raw gaps mislead
     del wrong[right]
     steps = [f"${frac(*figures[pair])} = {t}$" for pair, t in ts.items()]
     lines = ([pair.capitalize(), *both] for pair, both in figures.items())
@@ -308,8 +311,8 @@ def merge_that_raises_adjusted(dice: Draw) -> Item:
 def p_value_after_a_merge(dice: Draw) -> Item:
     survey, p = dice.one(SURVEYS), fixed(dice.between(0.008, 0.04), 3)
     category, y = survey.nominal, f"`{survey.y}`"
-    valid = "It can be taken at face value, as the tested rows did not shape the groups."
-    flattered = "It is too small, as the groups were made to differ on the tested rows."
+    valid = "It can be taken at face value, as a fair test of the two groups."
+    flattered = "It is too small, and overstates the evidence that the groups differ."
     sorted_them = (
         f"The levels are sorted by their mean {y}, and merged into a top and a bottom half."
     )
@@ -341,10 +344,10 @@ def p_value_after_a_merge(dice: Draw) -> Item:
     wrong = {
         valid: "Ask what decided the groups, and whether the same rows then tested them.",
         flattered: "These groups owe nothing to the response of the rows that tested them.",
-        "It is too large, as merging levels loses part of what they explain.": (
+        "It is too large, and understates the evidence that the groups differ.": (
             "A merge costs a little R², but it does not make a test too cautious."
         ),
-        "It means nothing, as it would change if the other group were made the base level.": (
+        "It means nothing, as it depends on which group is the base.": (
             "With two groups, a change of base changes only the sign of the gap."
         ),
     }

@@ -113,7 +113,7 @@ def step_of_backward_elimination(dice: Draw) -> Item:
 def end_of_a_search(dice: Draw) -> Item:
     n, names = dice.whole(15, 25), dice.some(CANDIDATES, 3)
     shared, own, third, noise = np.array([[dice.normal() for _ in range(n)] for _ in range(4)])
-    columns = dict(zip(names, [shared + 0.25 * own, shared - 0.25 * own, third]))
+    columns = dict(zip(names, [shared + 0.1 * own, shared - 0.1 * own, third]))
     # Where y follows the difference between two columns, neither is of much use alone.
     y = dice.one([own, own, shared]) + dice.one([0, 0.8]) * third + 0.7 * noise
     scores = {"": fixed(0, 3)}
@@ -139,8 +139,9 @@ def end_of_a_search(dice: Draw) -> Item:
     paths = {"forward selection": search(adding), "backward elimination": search(dropping)}
     method, rival = dice.some(list(paths), 2)
     path, end, rival_end = paths[method], paths[method][-1], paths[rival][-1]
-    # Often where the two disagree, and seldom where the answer is simply the full model.
-    require(end != rival_end or dice.below(2), end != CANDIDATES or dice.below(4) == 0)
+    # Mostly where the search misses the best model, so that the highest score is not enough.
+    best = max(scores, key=lambda model: scores[model])
+    require(end != best or dice.below(10) == 0)
     wrong: dict[str, object] = {
         model: f"The search passes through {formula(model)}, but a further move raises the score."
         if model in path
@@ -150,7 +151,9 @@ def end_of_a_search(dice: Draw) -> Item:
     if CANDIDATES not in path:
         wrong[CANDIDATES] = mistakes.SELECTED_BY_R_SQUARED
     wrong[rival_end] = f"That is where {rival} ends. The two searches need not agree."
-    likely = dict.fromkeys([end, rival_end, CANDIDATES, *path[::-1], *dice.some(list(scores), 8)])
+    likely = dict.fromkeys(
+        [end, best, rival_end, CANDIDATES, *path[::-1], *dice.some(list(scores), 8)]
+    )
     lines = ([formula(model), score] for model, score in scores.items())
     visited = [f"{formula(model)} ({scores[model]})" for model in path]
     return choice(
@@ -160,7 +163,7 @@ def end_of_a_search(dice: Draw) -> Item:
 
             {table(["Formula", "Adjusted $R^2$"], *lines)}
         """,
-        question=f"At which model does {method} stop?",
+        question=f"At which model does {method} by adjusted $R^2$ stop?",
         right=formula(end),
         wrong={formula(model): wrong[model] for model in list(likely)[1:4]},
         working=f"At each step, {method} takes the best single move, if that raises the score. It "

@@ -156,7 +156,12 @@ def weighted_mean_of_readings(dice: Draw) -> Item:
         question="What is the weighted least-squares estimate of the true value, from the three "
         "means?",
         answer=key.value,
-        slips=key.mistakes,
+        slips={
+            **key.mistakes,
+            "That weights each mean as one reading. A mean of more readings varies less.": float(
+                np.average(means, weights=1 / np.square(spreads))
+            ),
+        },
         working=rf"""
             A mean of $m$ readings has the variance $\sigma^2/m$, and its weight is the inverse
             of that.

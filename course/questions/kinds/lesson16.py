@@ -129,9 +129,9 @@ def clustered_error_from_totals(dice: Draw) -> Item:
     top = sqrt(rf"{c} \times {total}")
     return calculation(
         setting=rf"""
-            {grouping.story(clusters, size)} (A real study would need many more.) A line is fitted
-            to all {n} rows, with $S_{{xx}} = {s_xx}$. Each $T$ is one {grouping.cluster}'s total
-            of $(x - \bar x)\,e$.
+            {grouping.story(clusters, size)} (A real study would need many more.) A line in one
+            predictor, $x$, is fitted to all {n} rows, with $S_{{xx}} = {s_xx}$ and residuals $e$.
+            Each $T$ is one {grouping.cluster}'s total of $(x - \bar x)\,e$.
 
             {table(header, ["$T$", *totals])}
         """,
@@ -139,6 +139,9 @@ def clustered_error_from_totals(dice: Draw) -> Item:
         answer=key.value,
         slips=key.mistakes,
         working=rf"""
+            Square the totals and add them. The correction uses both the number of
+            {grouping.clusters}, $G$, and the number of rows, $n$.
+
             $$\sum T^2 = {squares} = {total}$$
 
             $$c = {frac(clusters, f"{clusters} - 1")} \times {frac(f"{n} - 1", f"{n} - 2")} = {c}$$
@@ -191,7 +194,7 @@ def t_from_copied_rows(dice: Draw) -> Item:
     require(abs(t) > 2)
     factor = sqrt(frac(f"{n} - 2", f"{copies * n} - 2"))
     return calculation(
-        setting=f"{rows.story} A faulty merge puts every row into the table {copies} times. "
+        setting=f"{rows.story} By mistake, the table holds {copies} copies of every row. "
         f"Fitted to those {copies * n} rows, the slope is {slope}, with an ordinary standard "
         f"error of {error}. Copying rows makes that standard error proportional to "
         r"$1/\sqrt{N - 2}$, where $N$ is the number of rows in the table.",

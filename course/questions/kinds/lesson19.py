@@ -268,10 +268,11 @@ def expected_second_time(dice: Draw) -> Item:
     first = fixed(mean + side * spread * dice.between(1.4, 2), 0)
     key = second_time_key(first, mean, r)
     return calculation(
-        setting=f"The {measure} of many {rows} is recorded twice, with nothing done in between. "
-        f"Both times the mean is {mean} and the spread is the same, and the correlation between "
-        f"the two is {r}. The {rows} that were {extreme} the first time averaged {first} then.",
-        question=f"What average do you expect of those {rows} the second time?",
+        setting=f"For each of many {rows}, the {measure} is recorded twice, with nothing done in "
+        f"between. Both times the mean is {mean} and the spread is the same, and the correlation "
+        f"between the two is {r}. The first time, the {rows} with the {extreme} values averaged "
+        f"{first}.",
+        question=f"What average do you expect of those same {rows} the second time?",
         answer=key.value,
         slips=key.mistakes,
         working=rf"""

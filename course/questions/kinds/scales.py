@@ -21,7 +21,7 @@ class Scale:
         setting = dice.one(self.settings)
         x, y = (setting.x.lowest + setting.x.highest) / 2, setting.middle * dice.between(0.9, 1.1)
         x, x_name = (np.log(x), r"\log x") if self.log_x else (x, "x")
-        y, y_name = (np.log(y), r"\widehat{\log y}") if self.log_y else (y, r"\hat y")
+        y, y_name = (np.log(y), r"\log \hat y") if self.log_y else (y, r"\hat y")
         slope = dice.between(*setting.slopes)
         line = printed_line(y - slope * x, slope)
         equation = rf"{y_name} = {line.intercept} {line.slope:+}\,{x_name}"

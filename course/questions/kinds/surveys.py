@@ -166,7 +166,7 @@ SURVEYS = [
             Predictor("experience", "year", "years", 1, 15, -0.35),
         ],
         Category("club", ["City", "Forest", "Hill", "Lake", "River", "Valley"]),
-        Category("level", ["elite", "advanced", "intermediate", "novice"]),
+        Category("standard", ["elite", "advanced", "intermediate", "novice"]),
     ),
 ]  # fmt: skip
 
