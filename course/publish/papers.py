@@ -1,6 +1,7 @@
 """An exam as pages to print: a paper and a key for each version, each in one file."""
 
 import base64
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from .rendering import render
 from .versions import marks, slip_share
 
 PRINT_DPI = 180
+USUAL_T_ROWS = {*range(1, 31), 40, 60, 120}
+T_TABLES = 3  # side by side
 
 
 @dataclass(frozen=True)
@@ -60,18 +63,26 @@ def write_papers(exam: Exam, folder: Path) -> None:
 
 def _pages(exam: Exam, version: str) -> dict[str, bytes]:
     items = exam.versions[version]
-    t_rows = [df for item in items for df in item.t_rows]
     values = {
         "exam": exam,
         "version": version,
         "lessons": in_words(kind.lesson for kind in exam.kinds),
-        "t_table": t_table(t_rows) if t_rows else "",
+        "t_tables": _t_tables({df for item in items for df in item.t_rows}),
         "questions": [
             Question(number, kind, item, _image(item))
             for number, (kind, item) in enumerate(zip(exam.kinds, items), start=1)
         ],
     }
     return {f"{page}-{version}.html": render(f"{page}.html", **values) for page in ("paper", "key")}
+
+
+def _t_tables(needed: set[int]) -> list[str]:
+    """The rows that are needed, among enough others that the table does not say which to use."""
+    if not needed:
+        return []
+    rows = sorted(USUAL_T_ROWS | {max(df + step, 1) for df in needed for step in (-1, 0, 1)})
+    length = math.ceil(len(rows) / T_TABLES)
+    return [t_table(rows[start : start + length]) for start in range(0, len(rows), length)]
 
 
 def _image(item: Item) -> str:

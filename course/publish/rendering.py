@@ -13,6 +13,7 @@ from course.questions.printing import trimmed
 
 TEMPLATES = Path(__file__).with_name("templates")
 
+_THIN_SPACE = '<mspace width="0.17em"></mspace>'
 # Where a browser would set the converter's MathML otherwise than LaTeX does.
 _FOR_PRINT = {
     # A font's own bar is too faint to survive a photocopier.
@@ -20,7 +21,10 @@ _FOR_PRINT = {
     "<mi>&#x000B1;</mi>": "<mo>±</mo>",
     "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
     r"(&#x000(?:28|2C|3D);</mo>)<mo>&#x02212;": r'\1<mo form="prefix">−',
-    r"(<mi>(?:log|ln|exp)</mi>)(?=<m[in]|<mover)": r'\1<mspace width="0.17em"></mspace>',
+    r"(?<=</m[in]>)(?=<mi>(?:log|exp)<)": _THIN_SPACE,
+    r"(?<=<mi>log</mi>)(?!<mo[ >])": _THIN_SPACE,
+    "</mrow><mo>&#x0005E;</mo>": '</mrow><mo stretchy="true">&#x00302;</mo>',
+    r"<math (?:(?!</math>).)*</math>[.,:;?)]": r'<span class="together">\g<0></span>',
     r"<mtext>([^<]*)</mtext>": r'<mi mathvariant="normal">\1</mi>',
 }
 

@@ -82,6 +82,8 @@ def test_the_sheet_has_each_t_value_that_the_working_uses(folder, version):
     working = read(folder / f"key-{version}.html").get_text()
     used = re.findall(r"t\(0\.\d+,\s*(\d+)\)=(\d\.\d{3})", working)
     assert used and all(value in printed[df] for df, value in used)
+    # From a published table. The other rows keep the sheet from naming the degrees of freedom.
+    assert printed["1"] == ["6.314", "12.706", "63.657"] and len(printed) > 30
 
 
 def test_a_short_exam_names_the_lessons_that_it_misses(tmp_path, capsys):
@@ -123,7 +125,7 @@ def test_every_kind_is_typeset_within_the_page_and_with_no_network(page, tmp_pat
         assert not re.findall(r".*[$\\].*", page.inner_text("body"))
         assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
         too_wide = page.evaluate(
-            """[...document.querySelectorAll('.question, .formulas div')]
+            """[...document.querySelectorAll('.question, .formulas div, .tables')]
                 .filter(part => part.scrollWidth > part.clientWidth + 1)
                 .map(part => part.innerText.split('\\n')[0])"""
         )
