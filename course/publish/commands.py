@@ -3,9 +3,12 @@
 import argparse
 import secrets
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
+
+from course.lessons import lesson_paths
 
 if TYPE_CHECKING:
     from course.questions.kind import Kind
@@ -19,6 +22,8 @@ def add_commands(subparsers: Any) -> None:
     _add_exam(subparsers)
     _add_quiz(subparsers)
     _add_rubric(subparsers)
+    _add_slides(subparsers)
+    _add_site(subparsers)
 
 
 def _add_exam(subparsers: Any) -> None:
@@ -50,6 +55,18 @@ def _add_quiz(subparsers: Any) -> None:
 def _add_rubric(subparsers: Any) -> None:
     rubric = _command(subparsers, "rubric", _rubric, "write the rubric for lesson 14's project")
     rubric.add_argument("file", type=Path, metavar="FILE", help="ending in .html")
+
+
+def _add_slides(subparsers: Any) -> None:
+    slides = _command(subparsers, "slides", _slides, "write a lesson's lecture slides")
+    last = max(lesson_paths())
+    slides.add_argument("lesson", type=_whole(0, last), metavar="LESSON", help=f"0 to {last}")
+    slides.add_argument("file", type=Path, metavar="FILE", help="ending in .pptx")
+
+
+def _add_site(subparsers: Any) -> None:
+    site = _command(subparsers, "site", _site, "write the course as a web site")
+    site.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
 
 
 def _command(
@@ -177,3 +194,44 @@ def _rubric(args: argparse.Namespace) -> None:
     _check_free(args.file, args.overwrite)
     write(args.file, rubric_page())
     print(f"Wrote the rubric to {args.file}.")
+
+
+def _check_installed(*modules: str) -> None:
+    if missing := [module for module in modules if not find_spec(module)]:
+        raise ValueError(
+            f"This needs the publish extra, and {missing[0]} is not installed. Begin the command "
+            'with `uv run --extra publish`, or run `pip install ".[publish]"` in the course\'s folder.'
+        )
+
+
+def _slides(args: argparse.Namespace) -> None:
+    if args.file.suffix.lower() != ".pptx":
+        raise ValueError(f"The slides are a PowerPoint file, so end '{args.file.name}' in .pptx.")
+    _check_free(args.file, args.overwrite)
+    _check_installed("pptx", "ziamath", "resvg_py")
+
+    from course.marking.disk import write
+
+    from .slides.deck import powerpoint
+    from .slides.outline import outline
+
+    write(args.file, powerpoint(outline(lesson_paths()[args.lesson])))
+    print(f"Wrote lesson {args.lesson} to {args.file}. Its prose is in the speaker's notes.")
+
+
+def _site(args: argparse.Namespace) -> None:
+    folder = args.folder
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"'{folder}' is a file. Give the name of a folder.")
+    if not folder.parent.is_dir():
+        raise ValueError(f"There is no folder '{folder.parent}' to write in.")
+    _check_installed("myst_nb", "furo", "ziamath")
+
+    from .site.building import build, is_site
+
+    if is_site(folder):
+        _check_free(folder / "index.html", args.overwrite)
+    elif any(folder.glob("[!.]*")):
+        raise ValueError(f"'{folder}' holds other files. Give a new or empty folder.")
+    build(folder)
+    print(f"Wrote the site. Open {folder / 'index.html'}, or put the folder on any web server.")
