@@ -199,8 +199,8 @@ def _rubric(args: argparse.Namespace) -> None:
 def _check_installed(*modules: str) -> None:
     if missing := [module for module in modules if not find_spec(module)]:
         raise ValueError(
-            f"This needs the publish extra, and {missing[0]} is not installed. Begin the command "
-            'with `uv run --extra publish`, or run `pip install ".[publish]"` in the course\'s folder.'
+            f"This needs the publish extra, and {missing[0]} is not installed. In the course's "
+            'folder, begin with `uv run --extra publish`, or run `pip install ".[publish]"`.'
         )
 
 

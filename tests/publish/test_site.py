@@ -75,7 +75,9 @@ def test_a_lesson_is_whole(pages, path):
     assert len(article.select("h1")) == 1
     assert len(article.select(".cell_output img")) == sum("image/png" in each for each in data)
     assert all(len(image["alt"].split()) > 5 for image in article.select("img"))
-    assert len(article.select(".still")) == sum("explore(" in c.source for c in cells if "outputs" in c)
+    assert len(article.select(".still")) == sum(
+        "explore(" in c.source for c in cells if "outputs" in c
+    )
     cards = "".join(each.get("text/markdown", "") for each in data).count("<details>")
     assert len(article.find_all("summary", string="Answer")) == cards
     assert not article.select("details[open]")

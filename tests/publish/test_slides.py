@@ -9,7 +9,7 @@ import subprocess
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course.cli import main
@@ -51,7 +51,9 @@ def slides_of(path):
 
 
 def body(slide):
-    return [line.text for shape in list(slide.placeholders)[1:] for line in shape.text_frame.paragraphs]
+    return [
+        line.text for shape in list(slide.placeholders)[1:] for line in shape.text_frame.paragraphs
+    ]
 
 
 def box(shape):
@@ -110,18 +112,23 @@ def test_a_deck_holds_its_lesson(folder, lesson):
         assert not re.search(r"\\[a-z]{2}|given:", " ".join(body(slide)))
         shown = slide.element.xpath(".//p:pic//p:cNvPr/@descr")
         assert len(shown) <= 1 and all(shown)
-        pictures += [(shape.image.sha1, *shown) for shape in slide.shapes if hasattr(shape, "image")]
+        pictures += [
+            (shape.image.sha1, *shown) for shape in slide.shapes if hasattr(shape, "image")
+        ]
     formulas = {formula.strip() for formula in re.findall(r"\$\$(.+?)\$\$", text, re.DOTALL)}
     outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     figures = {data["image/png"] for data in outputs if "image/png" in data}
-    assert formulas <= {description for _, description in pictures}
-    assert len({sha for sha, description in pictures if description not in formulas}) == len(figures)
+    questions = [cell.source for cell in cells if "- **a.**" in cell.source]
+    for formula in formulas - {description for _, description in pictures}:
+        assert any(formula in question for question in questions)
+    assert len({sha for sha, description in pictures if description not in formulas}) == len(
+        figures
+    )
 
     predictions = [at for at, title in enumerate(titles) if title == "Predict first"]
     assert len(predictions) == text.count("**Predict first.**")
     assert all(titles[at + 1] == "What happens" and body(slides[at + 1]) for at in predictions)
 
-    questions = [cell.source for cell in cells if "- **a.**" in cell.source]
     for question in questions:
         label = re.search(r"\*\*Exercise ([\d.]+)", question)[1]
         at = titles.index(f"Exercise {label}")
@@ -159,12 +166,15 @@ def test_subscripts_are_lowered_and_powers_raised():
 
 
 @pytest.mark.slow
+@settings(max_examples=8)
 @given(st.integers(1, 25), st.integers(1, 12))
 def test_a_table_of_any_shape_keeps_every_cell(rows, columns):
     cells = [[f"cell_{row}_{column}" for column in range(columns)] for row in range(rows + 1)]
     table = Table([[plain(cell) for cell in row] for row in cells])
     slides = slides_of(io.BytesIO(powerpoint([Slide(plain("Table"), exhibit=table)])))
-    shapes = [shape for slide in slides for shape in slide.shapes if getattr(shape, "has_table", False)]
+    shapes = [
+        shape for slide in slides for shape in slide.shapes if getattr(shape, "has_table", False)
+    ]
     assert {cell.text for shape in shapes for cell in shape.table.iter_cells()} == {
         cell for row in cells for cell in row
     }

@@ -81,7 +81,8 @@ def _for_reading(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
 
 def _shown(output: NotebookNode, later_cells: list[NotebookNode]) -> NotebookNode:
     """An output in a cell of its own, since myst-nb takes alternative text from the cell."""
-    cell = new_code_cell(outputs=[output], metadata={"tags": ["remove-input"]})
+    # The code is never shown, but a cell with none would be skipped.
+    cell = new_code_cell("pass", outputs=[output], metadata={"tags": ["remove-input"]})
     if is_figure(output):
         cell.metadata["mystnb"] = {"image": {"alt": description(output, later_cells)}}
         if line := caption(output):

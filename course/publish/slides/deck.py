@@ -22,9 +22,10 @@ from .text import Paragraph, plain
 # Lengths are in points.
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540
 LEFT, TOP, WIDTH, HEIGHT = 48, 88, 864, 428
-GAP, INDENT, LINE, SPACE = 14, 36, 1.2, 0.5
+GAP, INDENT, LINE, SPACE = 14, 44, 1.2, 0.5
 LEAST_FIGURE_HEIGHT, MOST_TABLE_HEIGHT, TEXT_BESIDE_FIGURE = 270, 330, 400
 TEXT_SIZES, TABLE_SIZES = (28, 24, 22, 20, 18), (22, 20, 18, 16, 14)
+CODE_SIZE = 22  # at which a line of 60 characters is not broken
 FONT, CODE_FONT = "Arial", "Courier New"
 LETTER_WIDTH, CODE_WIDTH = 0.5, 0.61  # in ems, a little over the fonts' averages
 HEADING_LAYOUT, TEXT_LAYOUT, EXHIBIT_LAYOUT = 0, 1, 5
@@ -101,7 +102,7 @@ def _text_room(slide: Slide) -> tuple[float, float]:
     if _is_beside(slide):
         return TEXT_BESIDE_FIGURE, HEIGHT
     if isinstance(slide.exhibit, Table):
-        return WIDTH, HEIGHT - MOST_TABLE_HEIGHT
+        return WIDTH, HEIGHT - sum(_rows(slide.exhibit, _table_size(slide.exhibit) or 0))
     return WIDTH, HEIGHT - (LEAST_FIGURE_HEIGHT if slide.exhibit else 0)
 
 
@@ -109,6 +110,8 @@ def _text_size(slide: Slide, least: int = TEXT_SIZES[-1]) -> int | None:
     """The largest size at which the text fits, if there is one. A figure comes before its text."""
     width, height = _text_room(slide)
     most = 24 if isinstance(slide.exhibit, Formula) else 20 if slide.exhibit else TEXT_SIZES[0]
+    if any(all(run.code for run in each.runs) for each in slide.text):
+        most = min(most, CODE_SIZE)
     sizes = [size for size in TEXT_SIZES if least <= size <= most]
     return next((size for size in sizes if _height(slide.text, size, width) <= height), None)
 
@@ -189,7 +192,7 @@ def _draw(deck: Any, slide: Slide) -> None:
         else:
             body.element.getparent().remove(body.element)
     if isinstance(slide.exhibit, Table):
-        _draw_table(page, slide.exhibit)
+        _draw_table(page, slide.exhibit, *room)
     elif slide.exhibit:
         _draw_picture(page, slide.exhibit, *room)
 
@@ -203,12 +206,12 @@ def _draw_text(body: Any, slide: Slide) -> tuple[float, ...]:
     if _is_beside(slide):
         _place(body, LEFT, TOP, TEXT_BESIDE_FIGURE, HEIGHT)
         return LEFT + TEXT_BESIDE_FIGURE, TOP, WIDTH - TEXT_BESIDE_FIGURE, HEIGHT
-    if isinstance(slide.exhibit, Formula):
-        _place(body, LEFT, TOP, WIDTH, height)
-        return LEFT, TOP + height, WIDTH, min(HEIGHT - height, LEAST_FIGURE_HEIGHT)
-    if slide.exhibit:
+    if isinstance(slide.exhibit, Figure):
         _place(body, LEFT, TOP + HEIGHT - height, WIDTH, height)
-    return LEFT, TOP, WIDTH, HEIGHT - height
+        return LEFT, TOP, WIDTH, HEIGHT - height
+    if slide.exhibit:
+        _place(body, LEFT, TOP, WIDTH, height)
+    return LEFT, TOP + height, WIDTH, HEIGHT - height
 
 
 def _draw_picture(page: Any, picture: Picture, *room: float) -> None:
@@ -217,14 +220,15 @@ def _draw_picture(page: Any, picture: Picture, *room: float) -> None:
     scale = min(most_width / across, most_height / down, 72 / picture.dpi)
     width, height = across * scale, down * scale
     shape = page.shapes.add_picture(io.BytesIO(picture.png), 0, 0)
-    _place(shape, left + (most_width - width) / 2, top + (most_height - height) / 2, width, height)
+    _place(shape, left + (most_width - width) / 2, top + (most_height - height) / 3, width, height)
     shape.element.nvPicPr.cNvPr.set("descr", picture.description)
 
 
-def _draw_table(page: Any, table: Table) -> None:
+def _draw_table(page: Any, table: Table, *room: float) -> None:
+    left, top, most_width, most_height = room
     size = _table_size(table) or TABLE_SIZES[-1]
     widths, heights = _columns(table, size), _rows(table, size)
-    corner = LEFT + (WIDTH - sum(widths)) / 2, TOP + (MOST_TABLE_HEIGHT - sum(heights)) / 2
+    corner = left + (most_width - sum(widths)) / 2, top + (most_height - sum(heights)) / 3
     box = map(Pt, (*corner, sum(widths), sum(heights)))
     grid = page.shapes.add_table(len(heights), len(widths), *box).table
     for column, width in zip(grid.columns, widths):

@@ -1,6 +1,7 @@
 """Which parts of a lesson go on slides. All of its prose goes in the speaker's notes."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from bs4 import Tag
 
 from course.answers import Choice
+from course.exercises.registry import Exercise
 
 from ..stored import exercise_named
 from .blocks import Block, Figure, Formula, Picture, Printed, Table, cells_of, prose
@@ -46,6 +48,13 @@ def _text(*blocks: Block) -> list[Paragraph]:
     return paragraphs(*(block for block in blocks if isinstance(block, Tag)))
 
 
+def _lead(before: list[Block]) -> list[Paragraph]:
+    """The words that introduce a formula or a table."""
+    if before and _is(before[-1], "p", *LISTS):
+        return [_text(before[-1])[-1].closing(LONGEST_CAPTION)]
+    return []
+
+
 class _Lecture:
     """One pass through a lesson. Prose joins the notes of the slide that is showing."""
 
@@ -55,6 +64,7 @@ class _Lecture:
         self.slides = [Slide(self.section)]
         self.prediction = False  # whether a "Predict first" awaits its answer
         self.figure: Figure | None = None  # the last, unless a heading or exercise came after it
+        self.shown: Block | None = None  # a table or formula that an exercise has shown already
         cells = [self._open(opening), *rest]
         for cell in cells:
             for index, block in enumerate(cell):
@@ -82,17 +92,16 @@ class _Lecture:
         return cell[len(opening) :]
 
     def _read(self, block: Block, before: list[Block], after: list[Block]) -> None:
+        if block is self.shown:
+            return
         if isinstance(block, Printed):
             self.slides[-1].notes.append(Paragraph([Run(block.text, code=True)]))
-        elif isinstance(block, Formula):
-            lead = [last.closing(LONGEST_CAPTION) for last in _text(*before[-1:])[-1:]]
-            self._add(Slide(self.section, lead, block))
+        elif isinstance(block, Formula | Table):
+            self._add(Slide(self.section, _lead(before), block))
         elif isinstance(block, Figure):
             self.figure = block
             if not self.prediction:
                 self._add(Slide(self.section, exhibit=block))
-        elif isinstance(block, Table):
-            self._add(Slide(self.section, exhibit=block))
         elif _is(block, *HEADINGS):
             self.section, self.figure = _text(block)[0], None
             if _is(block, "h1") or _is(block, "h2") or not self.slides[-1].is_heading:
@@ -135,26 +144,42 @@ class _Lecture:
         self.prediction = False
 
     def _ask(self, blocks: list[Block]) -> None:
-        """Slides for an exercise and its answer, if it is a multiple choice."""
+        """An exercise gets a slide if it has options to choose from, or something to look at."""
         stem, *rest = _text(*blocks)
-        exercise = exercise_named(stem.text)
         figure, self.figure = self.figure, None
-        if not (exercise and any(paragraph.marker == "a." for paragraph in rest)):
-            if figure:
-                self._caption(stem)
-            return
-        key = exercise.key()
-        right = [key.value] if isinstance(key, Choice) else getattr(key, "value", [])
+        exhibit = next((block for block in blocks if isinstance(block, Table | Formula)), None)
+        if not (exercise := exercise_named(stem.text)):
+            raise ValueError(f"There is no key for '{stem.text[:40]}…'.")
         title = f"Exercise {exercise.label}"
-        question = [stem.cut(len(title) + 1), *rest]
-        self._add(Slide(plain(title), question, figure if ABOUT_A_FIGURE.search(stem.text) else None))
-        answer = [
-            replace(option, runs=[replace(run, bold=True) for run in option.runs])
-            for option in rest
-            if option.marker[:-1] in right
-        ]
-        self._add(Slide(plain(f"{title}: the answer"), answer + _text(*prose(exercise.right))))
-        if isinstance(key, Choice):
-            for why, letter in key.mistakes.items():
-                reason = _text(*prose(f"**Not {letter}.** {why}"))
-                self.slides[-1].notes += reason
+        self.shown = exhibit
+        if any(paragraph.marker == "a." for paragraph in rest):
+            stem, *rest = _text(*_with_formulas_in_line(blocks))
+            shown = exhibit if isinstance(exhibit, Table) else None
+            if ABOUT_A_FIGURE.search(stem.text):
+                shown = shown or figure
+            self._add(Slide(plain(title), [stem.cut(len(title) + 1), *rest], shown))
+            self._add(_answer(exercise, rest))
+        elif exhibit:
+            self._add(Slide(plain(title), [stem.cut(len(title) + 1), *rest], exhibit))
+        elif figure:
+            self._caption(stem)
+
+
+def _with_formulas_in_line(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield from prose(f"${block.description}$") if isinstance(block, Formula) else [block]
+
+
+def _answer(exercise: Exercise, options: list[Paragraph]) -> Slide:
+    """The right option and why. The notes say what is wrong with each of the others."""
+    key = exercise.key()
+    if not isinstance(key, Choice):
+        raise ValueError(f"Exercise {exercise.label} has options, but its key is not a Choice.")
+    (right,) = [option for option in options if option.marker == f"{key.value}."]
+    in_bold = replace(right, runs=[replace(run, bold=True) for run in right.runs])
+    wrong = "\n\n".join(f"**Not {letter}.** {why}" for why, letter in key.mistakes.items())
+    return Slide(
+        plain(f"Exercise {exercise.label}: the answer"),
+        [in_bold, *_text(*prose(exercise.right))],
+        notes=_text(*prose(wrong)),
+    )

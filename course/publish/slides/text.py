@@ -38,7 +38,9 @@ class Paragraph:
 
     def opening(self, most: int) -> "Paragraph":
         """As many of its first sentences as have `most` characters, which may be none."""
-        ends = [end.start() for end in SENTENCE_END.finditer(self.text)] + [len(self.text)]
+        ends = [end.start() for end in SENTENCE_END.finditer(self.text)]
+        if self.text.endswith((".", "?", "!")):
+            ends.append(len(self.text))
         return self.cut(0, max((end for end in ends if end <= most), default=0))
 
     def cut(self, start: int, end: int | None = None) -> "Paragraph":
@@ -130,6 +132,8 @@ def _symbol(node: Tag, style: Run) -> Run:
     if text in SPACED and not is_sign and not style.rise:
         return replace(style, text=f"\u00a0{text}\u00a0")
     if text == "," or (len(text) > 1 and after and not after.get_text().startswith("(")):
-        is_thousands = text == "," and before is not None and before.get_text().isdigit()
+        is_thousands = (
+            text == "," and after is not None and re.fullmatch(r"\d{3}", after.get_text())
+        )
         return replace(style, text=text if is_thousands else f"{text}\u00a0")
     return replace(style, text=text, italic=style.italic or (len(text) == 1 and text.isalpha()))
