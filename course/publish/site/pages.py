@@ -35,7 +35,7 @@ def write_sources(folder: Path) -> None:
 
 def _functions_by_subject() -> dict[str, list[str]]:
     subjects: dict[str, list[str]] = {}
-    for name in helpers.__all__:
+    for name in vars(helpers)["__all__"]:  # The stub does not declare it.
         if callable(member := getattr(helpers, name)) and not isinstance(member, type):
             subjects.setdefault(member.__module__.split(".")[1], []).append(name)
     return subjects

@@ -93,7 +93,7 @@ def _table(table: Tag) -> Table:
     for line in table.find_all("tr"):
         row = []
         for cell in line.find_all(["th", "td"]):
-            row += paragraphs(cell) + [plain("")] * (int(str(cell.get("colspan", 1))) - 1)
+            row += paragraphs(cell) + [plain("")] * (int(str(cell.get("colspan", "1"))) - 1)
         rows.append(row)
     # pandas leaves a row short where a label on its left spans several rows.
     width = max(map(len, rows))

@@ -102,6 +102,9 @@ class _Lecture:
             self.figure = block
             if not self.prediction:
                 self._add(Slide(self.section, exhibit=block))
+            elif "panel" in self.slides[-1].text[-1].text:
+                # A still may give the answer away, so only a question that points at it shows it.
+                self.slides[-1].exhibit = block
         elif _is(block, *HEADINGS):
             self.section, self.figure = _text(block)[0], None
             if _is(block, "h1") or _is(block, "h2") or not self.slides[-1].is_heading:
@@ -133,7 +136,7 @@ class _Lecture:
 
     def _answer_prediction(self, blocks: list[Block]) -> None:
         """The answer is what follows the explorer, until the lesson turns to something else."""
-        answer = []
+        answer: list[Paragraph] = []
         for block, following in zip(blocks[:MOST_ANSWER_BLOCKS], [*blocks[1:], None]):
             if not _is(block, "p", *LISTS) or (answer and isinstance(following, Formula)):
                 break
@@ -154,7 +157,7 @@ class _Lecture:
         self.shown = exhibit
         if any(paragraph.marker == "a." for paragraph in rest):
             stem, *rest = _text(*_with_formulas_in_line(blocks))
-            shown = exhibit if isinstance(exhibit, Table) else None
+            shown: Table | Figure | None = exhibit if isinstance(exhibit, Table) else None
             if ABOUT_A_FIGURE.search(stem.text):
                 shown = shown or figure
             self._add(Slide(plain(title), [stem.cut(len(title) + 1), *rest], shown))

@@ -63,7 +63,7 @@ def paragraphs(*blocks: Tag) -> list[Paragraph]:
 
 def _paragraphs(block: Tag) -> Iterator[Paragraph]:
     if block.name in ("ul", "ol"):
-        first = int(str(block.get("start", 1)))
+        first = int(str(block.get("start", "1")))
         for number, item in enumerate(block.find_all("li", recursive=False), first):
             paragraph = Paragraph(list(_runs(item, Run())))
             if option := re.match(r"([a-z]\.) ", paragraph.text):
