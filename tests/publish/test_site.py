@@ -17,7 +17,8 @@ from course.cli import main
 from course.lessons import NOTEBOOKS, lesson_paths
 
 pytest.importorskip("myst_nb")
-pytestmark = pytest.mark.slow
+# myst-nb uses parts of Sphinx that are due to go.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")]
 
 PHONE = {"width": 360, "height": 740}
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
