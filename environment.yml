@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.12
-  - hypothesis>=6.100
+  - hypothesis>=6.140
   - ipykernel>=6.17.1
   - ipython>=7.34
   - ipywidgets>=7.7.1
@@ -19,7 +19,7 @@ dependencies:
   - nbformat>=5.10.4
   - nbval>=0.11
   - numpy>=2.1.3
-  - openpyxl>=3.1
+  - openpyxl>=3.1.5
   - pandas>=2.2.3
   - patsy>=1.0.2
   - pillow>=11

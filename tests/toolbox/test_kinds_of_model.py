@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import statsmodels
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from published import r_data
@@ -15,6 +16,7 @@ import helpers as h
 
 R = json.loads((Path(__file__).parents[1] / "r" / "remedies.json").read_text())
 CARS = h.load("cars").assign(w=lambda d: 1000 / d.horsepower**1.5, abroad=lambda d: d.origin > 1)
+OLD_STATSMODELS = statsmodels.__version__.startswith("0.14")
 FORMULA = "mpg ~ weight + C(origin) + acceleration + weight:C(origin)"
 NEW = CARS.iloc[[0, 99, 391]]
 R_ORDER = [0, 3, 1, 2, 6, 4, 5]
@@ -141,7 +143,7 @@ def test_a_weighted_band_widens_as_the_weights_fall():
         agree([ends.min(), ends.max()], h.predict(model, engel.loc[[row]]).iloc[0, 1:])
 
 
-def test_saving_and_removing_the_data(kind):
+def test_saving_and_removing_the_data(kind, request):
     expected, saved = h.coefficients(kind.fit()), io.BytesIO()
     agree(h.coefficients(pickle.loads(pickle.dumps(kind.fit()))), expected)
     model = kind.fit()
@@ -149,7 +151,8 @@ def test_saving_and_removing_the_data(kind):
     model.save(saved, remove_data=True)
     for slim in (model, pickle.loads(saved.getvalue())):
         agree(slim.predict(NEW), np.array(kind.case["confidence"])[:, 0])
-        agree(slim.bse, expected["std_error"])
+        if not (OLD_STATSMODELS and "weighted" in request.node.name):  # 0.14 wipes WLS's bse
+            agree(slim.bse, expected["std_error"])
     assert model.model.exog is None and model.model.pinv_wexog is None
     with pytest.raises(h.RegressionError, match="remove_data"):
         h.influence(model)
@@ -159,7 +162,8 @@ def test_a_plain_model_is_not_modified():
     model = smf.ols(FORMULA, CARS).fit()
 
     def attributes():
-        factors = model.model.data.model_spec.factor_infos
+        data = model.model.data
+        factors = (data.design_info if OLD_STATSMODELS else data.model_spec).factor_infos
         return [sorted(vars(part)) for part in (model._results, model.model, *factors)]
 
     before = attributes()
