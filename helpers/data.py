@@ -166,6 +166,7 @@ def read_table(
     try:
         source = open_table(path, sheet, sep, encoding, decimal)
         grid = Grid(source, find_head(source, header, options), decimal, options)
+        rows = data_rows(grid)
     except (pd.errors.ParserError, csv.Error) as error:
         raise RegressionError(
             f"'{path}' has a quotation mark that is never closed, or is used as a ditto mark "
@@ -173,7 +174,7 @@ def read_table(
         ) from None
     except (UnicodeError, LookupError) as error:
         raise RegressionError(f"Cannot decode '{path}' ({error}). Check encoding=.") from None
-    table = as_table(grid, data_rows(grid))
+    table = as_table(grid, rows)
     if source.doubt:
         note(source.doubt)
     if len(table.columns) == 1 and " " in table.columns[0] and not sep:

@@ -41,7 +41,7 @@ def suggestion(name: object, choices: Iterable[object]) -> str:
     by_lower_case = {str(choice).lower(): choice for choice in choices}
     for nearest in difflib.get_close_matches(str(name).lower(), by_lower_case, n=1):
         return f"Did you mean '{by_lower_case[nearest]}'?"
-    return f"The choices are {listing(choices, most=12)}."
+    return f"The choices are {listing(choices, most=12)}." if choices else "There are none."
 
 
 def choose_from(choices: Iterable[object], given: object, what: str) -> None:

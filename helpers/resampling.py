@@ -56,7 +56,7 @@ def simulate(model: Model, times: int = 1000, seed: int = 0) -> pd.DataFrame:
         )
     design = fitted.design
     Q, _ = scores(design)  # X, with its columns made perpendicular and of length 1
-    rng = np.random.default_rng(seed)
+    rng = _generator(seed)
     rows = []
     for size in _batches(times, len(Q)):
         errors = rng.normal(0, np.sqrt(design.s_squared), (size, len(Q)))
@@ -126,10 +126,8 @@ def cross_validate(
     units = unit_of.max() + 1
     if not isinstance(folds, Integral) or not 2 <= folds <= units:
         what = f"value(s) of '{groups}'" if groups else "rows"
-        raise RegressionError(
-            f"With {units:,} {what}, folds= is a whole number from 2 to {units:,}."
-        )
-    fold_of = (np.random.default_rng(seed).permutation(units) % folds)[unit_of]
+        raise RegressionError(f"With {units:,} {what}, folds= is a whole number from 2 to {units}.")
+    fold_of = (_generator(seed).permutation(units) % folds)[unit_of]
     fewest = len(fold_of) - np.bincount(fold_of).max()
     needed = 2 if select else len(design.columns)
     if fewest < needed:
@@ -186,7 +184,7 @@ def bootstrap(model: Model, times: int = 2000, seed: int = 0) -> pd.DataFrame:
     unit_of = fitted.independent_units()
     units = unit_of.max() + 1
     Q, residuals = scores(design)
-    rng = np.random.default_rng(seed)
+    rng = _generator(seed)
     moves = []
     for size in _batches(times, len(Q)):
         drawn = rng.integers(units, size=(size, units))
@@ -201,6 +199,13 @@ def bootstrap(model: Model, times: int = 2000, seed: int = 0) -> pd.DataFrame:
             f"{listing(table.columns[lacking.any()])}, and hold NaN there. Merge the rare levels."
         )
     return table
+
+
+def _generator(seed: int) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise RegressionError(f"A seed is a whole number from 0 up, and {seed!r} is not.") from None
 
 
 def _batches(times: int, n: int) -> Iterator[int]:

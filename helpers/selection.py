@@ -13,6 +13,7 @@ from ._numerics import searches
 from ._numerics.fitted import Model
 from ._numerics.problem import Problem
 from ._numerics.threads import one_thread
+from ._reading.options import as_list
 from .errors import note
 
 
@@ -113,5 +114,5 @@ def select(
     ['weight']
     """
     design = build_design(formula, data)
-    keep = [keep] if isinstance(keep, str) else list(keep or [])
-    return Selection(design, searches.search_problem(design, method, criterion, keep), method)
+    problem = searches.search_problem(design, method, criterion, as_list(keep))
+    return Selection(design, problem, method)

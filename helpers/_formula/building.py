@@ -27,7 +27,7 @@ class _KeepAllRows(patsy.NAAction):
         return values
 
 
-_NONE_MISSING = _KeepAllRows(NA_types=[])
+_KEEP_ALL = _KeepAllRows(NA_types=[])
 
 
 def build_design(
@@ -58,7 +58,7 @@ def build_design(
         except RegressionError as fault:
             faults.append(str(fault))
             terms = [term for term in description.rhs_termlist if term.factors]
-            blamed = [source_of(term) for term in terms if _is_blamed(term, fault)]
+            blamed = [source_of(t) for t in terms if isinstance(fault, Unusable) and fault.hits(t)]
             if len(blamed) in (0, len(terms)):
                 raise RegressionError("\n".join(faults)) from None
             attempt = " - ".join([attempt, *blamed])
@@ -77,9 +77,8 @@ def one_at_a_time(formula: str, data: Any) -> dict[str, str]:
     own: dict[str, dict[str, None]] = {}
     for factor in (factor for term in description.rhs_termlist for factor in term.factors):
         for name in factor.columns:
-            own.setdefault(name, {})[
-                factor.source if factor.columns == [name] else quoted(name)
-            ] = None
+            source = factor.source if factor.columns == [name] else quoted(name)
+            own.setdefault(name, {})[source] = None
     response = source_of(description.lhs_termlist[0])
     return {name: f"{response} ~ {' + '.join(sources)}" for name, sources in own.items()}
 
@@ -89,14 +88,6 @@ def _table(formula: str, data: Any) -> tuple[pd.DataFrame, list[str]]:
         raise RegressionError('The formula comes first and the data second: ("y ~ x", data).')
     table = as_table(data)
     return table, list(dict.fromkeys(table.columns))
-
-
-def _is_blamed(term: patsy.Term, fault: RegressionError) -> bool:
-    if not isinstance(fault, Unusable):
-        return False
-    if fault.are_terms:
-        return term.name() in fault.names
-    return any(name in fault.names for factor in term.factors for name in factor.columns)
 
 
 def _build(
@@ -116,9 +107,7 @@ def _build(
     rows, gaps = complete_rows(rows, notes)
 
     with _plain_errors():
-        left, right = patsy.design_matrix_builders(
-            sides, lambda: [rows], ENVIRONMENT, _NONE_MISSING
-        )
+        left, right = patsy.design_matrix_builders(sides, lambda: [rows], ENVIRONMENT, _KEEP_ALL)
     width = len(right.column_names)
     if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
         raise RegressionError(
@@ -142,22 +131,21 @@ def _build(
 
 
 def _column_name(name: object, table: pd.DataFrame) -> str:
-    if not isinstance(name, str):
+    if not isinstance(name, str) or (name not in table and re.search(r"[/*(]", name)):
         raise RegressionError(
             "Weights, clusters and groups are given by the name of a column, in quotes. "
             'Add the column first, as in data["w"] = 1 / data["x"].'
         )
     if list(table.columns).count(name) != 1:
-        raise RegressionError(
-            f"The data need one column called '{name}'. {suggestion(name, table)}"
-        )
+        hint = suggestion(name, table)
+        raise RegressionError(f"The data need one column called '{name}'. {hint}")
     return name
 
 
 def as_weights(column: pd.Series) -> Array:
     """A column of weights, which must be finite numbers above 0."""
     weights = pd.to_numeric(column, errors="coerce").to_numpy(float, copy=True)
-    if not (valid := (weights > 0) & np.isfinite(weights)).all():
+    if not (valid := (weights > 0) & np.isfinite(weights) & (column.dtype.kind != "M")).all():
         raise RegressionError(
             f"Weights must be numbers above 0, and '{column.name}' is {column[~valid].iloc[0]} in "
             f"row {column.index[~valid][0]}. Correct or remove the {(~valid).sum():,} such row(s)."
@@ -184,7 +172,7 @@ def matrix(info: patsy.DesignInfo, table: pd.DataFrame) -> Array:
 
 def _evaluate(info: patsy.DesignInfo, table: pd.DataFrame) -> Array:
     with _plain_errors():
-        X = np.asarray(patsy.build_design_matrices([info], table, NA_action=_NONE_MISSING)[0])
+        X = np.asarray(patsy.build_design_matrices([info], table, NA_action=_KEEP_ALL)[0])
     return X if len(X) == len(table) else np.ones((len(table), 1))  # an intercept alone
 
 

@@ -22,6 +22,11 @@ class Unusable(RegressionError):
         super().__init__(message)
         self.names, self.are_terms = set(names), are_terms
 
+    def hits(self, term: Any) -> bool:
+        """Whether this term is among those at fault, or uses a column that is."""
+        columns = [name for factor in term.factors for name in factor.columns]
+        return not self.names.isdisjoint([term.name()] if self.are_terms else columns)
+
 
 def as_table(data: Any) -> pd.DataFrame:
     """A DataFrame or a dict of columns, as a DataFrame whose column names are text."""
@@ -96,7 +101,8 @@ def tidy(column: pd.Series) -> pd.Series:
     kind = infer_dtype(column)
     if kind == "boolean":
         return column.astype("boolean")
-    if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
+    is_long_code = kind == "integer" and (column.dropna().abs() > 2**53).any()  # floats merge them
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal") and not is_long_code:
         return column.astype("Float64").astype(float)
     if kind in ("date", "datetime", "datetime64"):
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
@@ -164,8 +170,9 @@ def _from_text(column: pd.Series, notes: list[str]) -> pd.Series:
         raise Unusable(
             f"'{name}' looks like numbers but holds {listing(text[values.isna()], most=3)}. "
             "Correct or blank those cells, or keep just the number in each with "
-            f"data[{name!r}] = data[{name!r}].str.extract(r'(-?[\\d.,]+)'). "
-            f"read_table converts money and decimal commas as it reads a file. {as_category}",
+            f"data[{name!r}] = data[{name!r}].astype(str).str.replace('[$€£,]', '', regex=True)"
+            ".str.extract(r'(-?\\.?\\d[\\d.]*)'). That is wrong for decimal commas, or debts in "
+            f"brackets: read_table converts those as it reads a file. {as_category}",
             name,
         )
     if len(twins := text[text.str.lower().duplicated(keep=False)]):

@@ -68,9 +68,8 @@ class Design:
     @cached_property
     def factors(self) -> list[Any]:
         """The ingredients of the terms, each once: x and g, for x * g."""
-        return list(
-            dict.fromkeys(f for term in self.description.rhs_termlist for f in term.factors)
-        )
+        terms = self.description.rhs_termlist
+        return list(dict.fromkeys(factor for term in terms for factor in term.factors))
 
     @cached_property
     def predictors(self) -> dict[str, bool]:

@@ -84,10 +84,8 @@ def like_the_data(new: Any, design: Design, weighted: bool) -> pd.DataFrame:
             levels = {_label(level): level for level in old.unique()}
             ways = levels | {level: level for level in old.unique()}  # 1 finds True
             spelt = {v: ways.get(v, ways.get(_label(v))) for v in given.dropna().unique()}
-            values, problem = (
-                given.map(spelt.get),
-                f"the fit saw only {listing(sorted(levels), 12)}",
-            )
+            values = given.map(spelt.get)
+            problem = f"the fit saw only {listing(sorted(levels), 12)}"
         elif old.dtype.kind == "M":
             values = pd.to_datetime(given, format="ISO8601", errors="coerce", utc=True)
             values, problem = values.dt.tz_localize(None), "it needs dates, as in 2024-03-31"
@@ -123,19 +121,15 @@ def note_extrapolation(design: Design, rows: pd.DataFrame, X: Array) -> None:
         for name, (low, high) in ranges.items()
         if not rows[name].between(low, high).all()
     ]
+    warning = "That is extrapolation, and the interval does not allow for it."
     if outside:
         outside[4:] = [f"and {len(outside) - 4} more"] * (len(outside) > 4)
-        note(
-            f"Some new rows lie outside the fitted range of {', '.join(outside)}. "
-            "That is extrapolation, and the interval does not allow for it."
-        )
+        note(f"Some new rows lie outside the fitted range of {', '.join(outside)}. {warning}")
     elif len(amounts) > 1 and len(X):
         leverage = design.solution.leverage
         if leverage(X).max() > leverage(design.X).max() * (1 + 1e-9):
-            note(
-                f"Some new rows combine {listing(amounts)} in a way that no fitted row does. "
-                "That is extrapolation, and the interval does not allow for it."
-            )
+            mixed = listing(amounts)
+            note(f"Some new rows combine {mixed} in a way that no fitted row does. {warning}")
 
 
 def typical(design: Design, rows: Any = slice(None)) -> dict[str, Any]:

@@ -53,10 +53,8 @@ class Factor(patsy.EvalFactor):
         return "`Intercept`" if self._name == "Intercept" else self._name
 
     # Most factors are just a column. Fetching it is several times quicker than running code.
-    def memorize_passes_needed(self, state: dict[str, Any], environment: Any) -> int:
-        return (
-            0 if self._is_predictor_column else super().memorize_passes_needed(state, environment)
-        )
+    def memorize_passes_needed(self, state: dict[str, Any], env: Any) -> int:
+        return 0 if self._is_predictor_column else super().memorize_passes_needed(state, env)
 
     def eval(self, state: dict[str, Any], data: Any) -> Any:
         if not self._is_predictor_column:
@@ -101,7 +99,8 @@ def resolve(
     others = [f"_column{i}_" for i, name in enumerate(names) if name not in not_in_dot]
     others = [column for column in others if column not in left]
     right = right.replace("_dot_", f"({' + '.join(others) or 1})")
-    refuse_too_many(right.count("+") + 1)
+    spline_sizes = re.findall(r"_fn_(?:bs|cr|cc)\([^,]*,\s*(?:df\s*=\s*)?(\d+)", right)
+    refuse_too_many(max([right.count("+") + 1, *map(int, spline_sizes)]))
 
     usual_depth = sys.getrecursionlimit()
     try:

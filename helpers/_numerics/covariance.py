@@ -43,9 +43,7 @@ def clustered_covariance(design: Design) -> tuple[Array, int]:
     pulls = sparse.coo_array((residuals, (cluster_codes(design), np.arange(len(Q))))) @ Q
     n, clusters = len(Q), len(pulls)
     if clusters < 2:
-        raise RegressionError(
-            f"'{design.cluster}' is the same in every row, so it has no clusters."
-        )
+        raise RegressionError(f"'{design.cluster}' is the same in every row: it has no clusters.")
     correction = clusters / (clusters - 1) * (n - 1) / design.df
     return correction * pulls.T @ pulls, clusters
 

@@ -33,7 +33,7 @@ class Fitted:
         """For each row, the number of the cluster, or else of the row, to be resampled whole."""
         if self.kind == "cluster" and np.ndim(self.groups) == 1:
             return pd.factorize(np.asarray(self.groups), sort=True)[0]
-        if self.kind == "nonrobust" or self.kind.startswith("HC"):
+        if self.kind.lower().startswith(("nonrobust", "hc", "fixed")):
             return np.arange(len(self.design.y))
         raise RegressionError(
             f"This model's errors ({self.kind}) allow for a dependence that resampling rows would "

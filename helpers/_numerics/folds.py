@@ -30,9 +30,7 @@ def held_out_errors(
     def summary(rows: np.ndarray) -> Summary:
         return summarize(design.X[rows], design.y[rows], design.intercept)
 
-    folds = [
-        rows.to_numpy() for _, rows in pd.Series(np.flatnonzero(refit)).groupby(fold_of[refit])
-    ]
+    folds = [at.to_numpy() for _, at in pd.Series(np.flatnonzero(refit)).groupby(fold_of[refit])]
     others = _without_each([*map(summary, folds)], [] if refit.all() else [summary(~refit)])
     unknown = np.zeros((n, len(design.terms)), bool)
     for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=5), others):
@@ -55,12 +53,10 @@ def _without_each(parts: list[Summary], outside: list[Summary]) -> Iterator[Summ
     """All but one of the parts, for each in turn. Halving shares the work among them."""
     if len(parts) == 1:
         yield outside[0]
-        return
-    if not parts:
-        return
-    left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
-    yield from _without_each(left, [combine(outside + right)])
-    yield from _without_each(right, [combine(outside + left)])
+    elif parts:
+        left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        yield from _without_each(left, [combine(outside + right)])
+        yield from _without_each(right, [combine(outside + left)])
 
 
 def _unseen_columns(part: Problem, whole: Problem) -> list[int]:

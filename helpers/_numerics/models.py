@@ -1,5 +1,6 @@
 """statsmodels' model classes, with our solution in place of theirs."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,12 @@ class _Solved(linear_model.WLS):
     """statsmodels' own solver drops terms from a badly scaled design. Only that step differs."""
 
     design: Design | None = None  # statsmodels makes models of bare arrays for some diagnostics
-    _pinv: Array | None = None
 
     def fit(self, method: str = "qr", **options: Any) -> linear_model.RegressionResultsWrapper:
         if self.design is None:
             return super().fit(method, **options)
         solution, residuals = self.design.solution, self.design.residuals
+        self.__dict__.pop("pinv_wexog", None)  # statsmodels starts it as None
         self.rank = self.exog.shape[1]
         self.normalized_cov_params = solution.root @ solution.root.T
         kind = linear_model.OLSResults if isinstance(self, OLS) else linear_model.RegressionResults
@@ -31,21 +32,15 @@ class _Solved(linear_model.WLS):
         )
         return linear_model.RegressionResultsWrapper(results)
 
-    @property
+    @cached_property
     def pinv_wexog(self) -> Array | None:
         # As large as X, so it is made only for the methods of statsmodels that ask for it.
-        if self._pinv is None and self.design is not None:
-            root = self.design.solution.root
-            self._pinv = root @ np.transpose(self.wexog @ root)
-        return self._pinv
-
-    @pinv_wexog.setter
-    def pinv_wexog(self, value: Array | None) -> None:
-        self._pinv = value
+        root = self.design.solution.root if self.design else None
+        return None if root is None else root @ np.transpose(self.wexog @ root)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # patsy's objects cannot be pickled, so a saved model is rebuilt from its rows.
-        return _rebuild, (self.formula, self.data.frame, *self.roles)
+        return _rebuild, (self.formula, self.data.frame, *self.recipe)
 
 
 class OLS(_Solved, linear_model.OLS):
@@ -63,7 +58,9 @@ def _model(formula: str, design: Design) -> _Solved:
         model: _Solved = WLS(y, X, design.weights, hasconst=design.intercept)
     else:
         model = OLS(y, X, hasconst=design.intercept)
-    model.design, model.roles = design, (design.weight, design.cluster)
+    # The rows lack any column that the formula took out, so the recipe spells out the terms.
+    terms = [term.name() for term in design.description.rhs_termlist if term.factors]
+    model.design, model.recipe = design, (design.formula_for(terms), design.weight, design.cluster)
     model._data_attr.insert(0, "design")  # what remove_data() is to wipe
     model.formula = model.data.formula = formula
     model.data.frame = design.data
@@ -71,8 +68,8 @@ def _model(formula: str, design: Design) -> _Solved:
     return model
 
 
-def _rebuild(formula: str, data: pd.DataFrame, weight: str | None, cluster: str | None) -> _Solved:
-    return _model(formula, build_design(formula, data, weight=weight, cluster=cluster, quiet=True))
+def _rebuild(formula: str, rows: Any, in_full: str, weight: str, cluster: str) -> _Solved:
+    return _model(formula, build_design(in_full, rows, weight=weight, cluster=cluster, quiet=True))
 
 
 def results_of(formula: str, design: Design, robust: bool) -> Any:

@@ -118,12 +118,8 @@ def _names_row(cells: np.ndarray, kinds: np.ndarray, block: np.ndarray, first: i
         is_wide = 2 * filled[row] >= usual + (usual > 2)
         named = (kinds[row] >= WORD)[used][1:].sum()  # the first column often has no name
         gaps_above = (filled[:row] == 0).sum()  # titles come before a gap
-        ties = (
-            row in block or cells[row, 0] == "#",
-            words[row] > 0,
-            -kinds[row, ~used].any().astype(int),
-            gaps_above,
-        )
+        is_within = not kinds[row, ~used].any()
+        ties = row in block or cells[row, 0] == "#", words[row] > 0, is_within, gaps_above
         return is_wide, FIGURE not in kinds[row], named, *ties
 
     top = max(map(int, np.flatnonzero(filled[first : last + 1]) + first), key=merit)

@@ -34,6 +34,11 @@ class Source:
             reader = csv.reader(file, delimiter=self.sep, skipinitialspace=True)
             return [list(map(clean, row)) for row in islice(reader, most)]
 
+    def widths(self) -> list[int]:
+        """How many cells each row has, empty or not."""
+        with self.open() as file:
+            return list(map(len, csv.reader(file, delimiter=self.sep, skipinitialspace=True)))
+
 
 def open_table(
     path: str | os.PathLike[str],

@@ -1,6 +1,5 @@
 """Every row below the names. pandas parses the plain numbers, and other columns stay as text."""
 
-import csv
 import re
 import warnings
 from typing import Any
@@ -90,9 +89,7 @@ class Grid:
         try:
             table = self._read(max(len(samples), len(head.names)), text, mark)
         except pd.errors.ParserError:  # a later row is wider
-            with self.source.open() as file:
-                width = max(map(len, csv.reader(file, delimiter=sep, skipinitialspace=True)))
-            table = self._read(max(width, len(head.names)), text, mark)
+            table = self._read(max(*self.source.widths(), len(head.names)), text, mark)
         again = {
             n for n in set(table) - text if _lost_something(table[n].to_numpy(), samples.get(n, ()))
         }

@@ -7,11 +7,14 @@ import numpy as np
 
 from ..errors import RegressionError, listing
 from .block import NO_ROWS, SAMPLE, is_row, new_headings, note_left_out, numeric_columns
-from .cells import BLANK, WORD, YEAR, is_familiar, shape
+from .cells import BLANK, FIGURE, WORD, YEAR, is_familiar, kinds_of, shape
 from .grid import Grid
 from .summaries import FOOT, summary_rows
 
 _CAPTION = re.compile(r"\w:(\s|$)|^[*†©]+\s*\w|^(?i:sources?|notes?|copyright)\b")
+_UNIT = re.compile(
+    r"(?i)\W.*|°?\w{1,4}[/²³]\w{0,4}|[kcmµ][gml]|ha|lbs?|ft|sec|min|years|days|usd|eur|ppm"
+).fullmatch
 _DITTO = {'"', "''", "〃", "”", "“", "„", "″"}
 
 
@@ -31,16 +34,25 @@ def data_rows(grid: Grid) -> np.ndarray:
     others = rows[~np.isin(rows, wordy)]
     odd = {*wordy, *summary_rows(grid, others, numeric), *_strangers(grid, others)}
     if intruders := sorted(row for row in odd if not grid.kept[row]):
-        numbers, cells = grid.numbers[intruders].tolist(), filter(None, grid.row(intruders[0]))
-        header = f" If it has the names, give header={numbers[0] - 1}."
-        raise RegressionError(
-            f"Row {numbers[0]}, with {listing(cells, 4)}, looks like units, names or a summary. "
-            f"To leave out every such row, give {grid.options.advice('skip', numbers)}. "
-            f"If they are data, give {grid.options.advice('keep', numbers)}."
-            + (header if intruders[0] == rows[0] else "")
-        )
+        raise RegressionError(_why_odd(grid, intruders, is_top=intruders[0] == rows[0]))
+    _refuse_padded(grid, rows)
     note_left_out(kinds[rows[-1] + 1 :], grid.numbers[rows[-1] + 1 :], grid.numbers[end:][:1] - 1)
     return rows
+
+
+def _why_odd(grid: Grid, rows: list[int], is_top: bool) -> str:
+    """What to do about rows that do not belong, with the likeliest remedy first."""
+    numbers, cells = grid.numbers[rows].tolist(), grid.row(rows[0])[: len(grid.head.names)]
+    advice = [
+        f"To leave out every such row, give {grid.options.advice('skip', numbers)}.",
+        f"If they are data, give {grid.options.advice('keep', numbers)}.",
+    ]
+    if is_top:
+        is_whole = len(set(cells) - {""}) == len(cells) and numbers[0] + 1 not in numbers
+        are_names = is_whole and FIGURE not in kinds_of(cells) and not any(map(_UNIT, cells))
+        advice.insert(0 if are_names else 2, f"If it has the names, give header={numbers[0] - 1}.")
+    start = f"Row {numbers[0]}, with {listing(filter(None, cells), 4)}, looks like units, names"
+    return f"{start} or a summary. {' '.join(advice)}"
 
 
 def _repeats_names(grid: Grid, row: int) -> bool:
@@ -83,16 +95,27 @@ def _refuse_broken(grid: Grid, rows: np.ndarray) -> None:
         for code, raw in enumerate(column.raw):
             # A bare quotation mark opens a cell, which swallows all the cells up to the next one.
             if raw in _DITTO or "\n" in raw and _is_whole_rows(raw, sep, width) or raw == sep:
-                has_ditto |= (column.codes == code) & (is_short | (raw != sep))
+                has_ditto |= (column.codes == code) & (is_short | (raw != sep)) & ~grid.kept
     faults = {
-        "a ditto mark or a stray quotation mark. Write the cell out in full": has_ditto
-        & ~grid.kept,
+        "a ditto mark or a stray quotation mark. Write the cell out in full": has_ditto,
         "more cells than names. Quote any cell that holds the separator, or give sep=": is_long,
         "too few cells, and spaces do not show which. Write NA there": is_short & (sep == " "),
     }
     for fault, found in faults.items():
         if found[rows].any():
             raise RegressionError(f"Row {grid.numbers[rows[found[rows].argmax()]]} has {fault}.")
+
+
+def _refuse_padded(grid: Grid, rows: np.ndarray) -> None:
+    """Refuse rows with fewer cells than most, since pandas takes the last to be those missing."""
+    numbers, width = grid.numbers[rows], len(grid.head.names)
+    if not grid.kinds[rows, width - 1].all():
+        widths = np.array(grid.source.widths())[numbers - 1].clip(max=width)
+        if short := numbers[(widths < np.median(widths)) & ~grid.kept[rows]].tolist():
+            raise RegressionError(
+                f"Row {short[0]} has too few cells, and nothing shows which are missing. Mend it. "
+                f"If only last cells are missing, give {grid.options.advice('keep', short)}."
+            )
 
 
 def _is_whole_rows(raw: str, sep: str, width: int) -> bool:
@@ -110,21 +133,24 @@ def _wordy_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]:
         if n not in numeric and (seen := set(map(column.text, records)) - {""}):
             # Names and identifiers are each used once, so they are known by their shape.
             labels[n] = seen | set(map(shape, seen)) if 2 * len(seen) > len(records) else seen
-
     counts = Counter(tuple(grid.row(row)) for row in suspects[:SAMPLE])
 
     def is_record(row: int) -> bool:
         cells, kinds, is_below = grid.row(row), grid.kinds[row, numeric], (records < row).any()
         is_placed = is_below and BLANK not in kinds  # units and names stand at the top
-        familiar = [
-            n for n in labels if cells[n] and (is_placed or {cells[n], shape(cells[n])} & labels[n])
-        ]
+        forms = {n: {cells[n], shape(cells[n])} for n in labels if cells[n]}
+        like = [n for n in forms if is_placed or forms[n] & labels[n]]
+        # At the top, a word shaped like a name may be a heading. One shaped like p12 is not.
+        like = [n for n in like if is_below or cells[n] in labels[n] or "9" in shape(cells[n])]
         is_code = is_below and len(numeric) > 1 and len({cells[n] for n in numeric}) == 1
         has_figures = (kinds >= YEAR).sum() >= (kinds == WORD).sum()
-        return has_figures or is_code or counts[tuple(cells)] > 2 or 2 * len(familiar) > len(labels)
+        return has_figures or is_code or counts[tuple(cells)] > 2 or 2 * len(like) > len(labels)
 
     suspects = suspects if len(numeric) else rows[grid.holding(grid.head.names[-1:])[rows]]
-    return [row for row in suspects if _repeats_names(grid, row) or not is_record(row)]
+    found = [row for row in suspects if _repeats_names(grid, row) or not is_record(row)]
+    top = [kinds_of([grid.columns[n].text(row) for n in numeric]) == YEAR for row in rows[:20]]
+    are_years = len(numeric) > 1 and len(top) > 3 and top[0].all() and np.mean(top[1:]) < 0.1
+    return found + [rows[0]] * bool(are_years)
 
 
 def _strangers(grid: Grid, rows: np.ndarray) -> list[int]:

@@ -31,11 +31,8 @@ def summary_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]
         is_lone_at_foot = len(at) == 1 and at[0] >= foot
         # The label is evidence enough if it ends the table, or if another such label follows.
         is_plain = mark == "label" and statistic in ("sum", "mean") and at[0] + 1 in labelled
-        if (
-            _holds(values, at, statistic.replace("total", "sum"), mark)
-            or is_plain
-            and is_lone_at_foot
-        ):
+        is_summary = _holds(values, at, statistic.replace("total", "sum"), mark)
+        if is_summary or (is_plain and is_lone_at_foot):
             # What follows the one summary of a table, such as a standard error, is more of it.
             found[slice(at[0], None) if is_lone_at_foot else at] = True
         elif statistic == "total" and (len(at) > 1 or not 0 < at[0] < foot):
@@ -73,9 +70,8 @@ def _holds(
         if np.count_nonzero(group[:999]) > (1 if mark else 3) and np.isfinite(value):
             exact = group.std(ddof=1) if statistic == "std" else getattr(np, statistic)(group)
             places = next((n for n in range(9) if round(value, n) == value), 9)
-            agrees = abs(value - exact) <= min(
-                0.501 * 10.0**-places, abs(exact) * (0.05 if mark else 0.005)
-            )
+            room = min(0.501 * 10.0**-places, abs(exact) * (0.05 if mark else 0.005))
+            agrees = abs(value - exact) <= room
             # Unless a lone label vouches for it, a value that other rows have may agree by chance.
             verdicts.append(agrees and (mark == "label" and len(at) == 1 or value not in group))
     if len(at) > 1 and at[0] and again:  # once could be chance, so the next group must agree too

@@ -10,11 +10,13 @@ import re
 import sys
 import zipfile
 from contextlib import suppress
+from typing import Any
 from xml.etree.ElementTree import ParseError, fromstring
 
 import python_calamine as calamine
 
 MOST_CELLS = 10**7
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def unpack(path: str, sheet: str | int | None, decimal: str) -> tuple[str | None, str]:
@@ -31,10 +33,12 @@ def unpack(path: str, sheet: str | int | None, decimal: str) -> tuple[str | None
     if cells.total_height * cells.total_width > MOST_CELLS:
         raise MemoryError
     rows = cells.to_python(skip_empty_area=False)
+    merged = _merged_in_ods(path, name) if path.lower().endswith(".ods") else []
     with suppress(calamine.MergedCellsNotSupported):
-        for (top, left), (bottom, _) in cells.merged_cell_ranges:
-            for row in rows[top + 1 : bottom + 1]:
-                row[left : left + 1] = rows[top][left : left + 1]
+        merged = merged or cells.merged_cell_ranges or []
+    for (top, left), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
     text = io.StringIO()
     used = [n for n, column in enumerate(zip(*rows)) if any(str(cell).strip() for cell in column)]
     width = max(used, default=0) + 1
@@ -50,6 +54,21 @@ def _as_text(cell: object, decimal: str) -> str:
     return str(cell)
 
 
+def _merged_in_ods(path: str, name: str) -> list[Any]:
+    """The first and last cell of each merged range, which the engine does not give for .ods."""
+    with zipfile.ZipFile(path) as parts:
+        tables = fromstring(parts.read("content.xml")).iter(f"{ODS}table")
+    merged, top = [], 0
+    for row in next(t for t in tables if t.get(f"{ODS}name") == name).iter(f"{ODS}table-row"):
+        left = 0
+        for cell in row:
+            if height := cell.get(f"{ODS}number-rows-spanned"):
+                merged.append(((top, left), (top + int(height) - 1, left)))
+            left += int(cell.get(f"{ODS}number-columns-repeated", 1))
+        top += int(row.get(f"{ODS}number-rows-repeated", 1))
+    return merged
+
+
 def _unsaved_formulas(path: str, name: str) -> str:
     """A message if a program wrote formulas into the sheet and nothing has yet calculated them."""
     with zipfile.ZipFile(path) as parts:
@@ -58,15 +77,9 @@ def _unsaved_formulas(path: str, name: str) -> str:
         links = fromstring(parts.read("xl/_rels/workbook.xml.rels"))
         target = next(link.attrib["Target"] for link in links if link.get("Id") in keys)
         xml = parts.read("xl/" + target.removeprefix("/xl/"))
-    unsaved = re.search(
-        rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>', xml
-    )
+    bare = re.search(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>', xml)
     advice = "which are read as missing. Open it in a spreadsheet program and save it again."
-    return (
-        f"has formulas with no stored value, as in {unsaved[1].decode()}, {advice}"
-        if unsaved
-        else ""
-    )
+    return f"has formulas with no stored value, as in {bare[1].decode()}, {advice}" if bare else ""
 
 
 if __name__ == "__main__":

@@ -109,12 +109,9 @@ def strips(ax: Axes, groups: pd.Series, y: np.ndarray, color: str = DATA) -> pd.
     named = np.arange(0, len(levels), int(np.ceil(len(levels) / (7 * inches))))
     labels = [short(str(level).removesuffix(".0"), 14) for level in levels[named]]
     crowded = max(map(len, labels)) * len(labels) > 10 * inches
-    style: Any = {
-        "rotation": 90 if len(labels) > 5 * inches else 35,
-        "ha": "right",
-        "rotation_mode": "anchor",
-    }
-    ax.set_xticks(named, labels, **(style | {"size": 7} if crowded else {}))
+    angle = 90 if len(labels) > 5 * inches else 35
+    slanted: Any = {"rotation": angle, "ha": "right", "rotation_mode": "anchor", "size": 7}
+    ax.set_xticks(named, labels, **(slanted if crowded else {}))
     ax.set_xlim(-0.6, len(levels) - 0.4)
     return levels
 

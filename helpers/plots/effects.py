@@ -134,6 +134,8 @@ def plot_coefficients(model: Model, *, level: float = 0.95, ax: Axes | None = No
     [2.8, -5.6]
     """
     design = unpack(model).design
+    if not design.terms:
+        raise RegressionError("The model has no slope to draw.")
     steps = _steps(design)
     table = coefficients(model, level).iloc[int(design.intercept) :]
     if len(table) > MOST_COEFFICIENTS:

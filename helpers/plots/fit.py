@@ -90,10 +90,8 @@ def plot_fit(
             )
             continue
         own = np.intersect1d(sample, members) if by else members
-        crowd = len(sample) if by else None
-        dots(
-            ax, along(data[x].iloc[own]), y[own], color if by else DATA, crowd, design.weights[own]
-        )
+        crowd, tint = (len(sample), color) if by else (None, DATA)
+        dots(ax, along(data[x].iloc[own]), y[own], tint, crowd, design.weights[own])
         if interval:
             shade = color if by else BAND
             ax.fill_between(along(rows[x]), lower, upper, color=shade, alpha=0.25, lw=0, zorder=-1)
@@ -143,9 +141,8 @@ def _usual_weights(design: Design, members: np.ndarray, grid: pd.Series) -> Any:
     x = design.data[grid.name].iloc[members]
     weights = pd.Series(design.weights[members])
     if design.predictors[str(grid.name)]:
-        return (
-            weights.groupby(x.to_numpy()).median().reindex(grid).fillna(weights.median()).to_numpy()
-        )
+        usual = weights.groupby(x.to_numpy()).median()
+        return usual.reindex(grid).fillna(weights.median()).to_numpy()
     weights = weights.groupby(numbers(x).to_numpy()).median()
     if not (weights.is_monotonic_increasing or weights.is_monotonic_decreasing):
         weights = weights.rolling(1 + len(weights) // 3, min_periods=1, center=True).median()
