@@ -101,9 +101,8 @@ def note_weaknesses(design: Design) -> None:
             "the intercept and of its own dummies mean nothing. Those of other slopes stand."
         )
     if design.cluster and 1 < (count := design.data[design.cluster].nunique()) < FEW_CLUSTERS:
-        note(
-            f"With only {count} clusters, the standard errors are rough, and tend to be too small."
-        )
+        doubt = "the standard errors are rough, and tend to be too small"
+        note(f"With only {count} clusters, {doubt}.")
 
 
 def rare_bases(design: Design) -> dict[str, str]:
