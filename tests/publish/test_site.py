@@ -79,7 +79,7 @@ def test_a_lesson_is_whole(pages, path):
     assert len(article.select(".still")) == sum(
         "explore(" in c.source for c in cells if "outputs" in c
     )
-    cards = "".join(each.get("text/markdown", "") for each in data).count("<details>")
+    cards = "".join(each.get("text/markdown", "") for each in data).count("<summary>Answer<")
     assert len(article.find_all("summary", string="Answer")) == cards
     assert not article.select("details[open]")
     for code in article.select("pre, code"):
