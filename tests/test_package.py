@@ -31,10 +31,10 @@ def python(code, **options):
 
 
 def test_the_course_is_whole():
-    assert list(lesson_paths()) == list(range(15))
-    assert sum(len(lesson_exercises(lesson)) for lesson in range(15)) >= 120
+    assert list(lesson_paths()) == list(range(22))
+    assert sum(len(lesson_exercises(lesson)) for lesson in range(22)) >= 230
     text = "".join(path.read_text(encoding="utf-8") for path in lesson_paths().values())
-    assert len(explorer_names()) >= 21
+    assert len(explorer_names()) >= 28
     assert all(f'explore(\\"{name}\\")' in text for name in explorer_names())
 
 

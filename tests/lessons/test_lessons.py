@@ -68,6 +68,7 @@ def test_lesson_has_the_form_of_the_course(lesson):
         assert len(lesson_exercises(lesson)) >= 10
     if lesson not in (0, 14):
         assert any(cell.source == f"flashcards({lesson})" for cell in lesson_cells)
+        assert any(cell.source.startswith("practice(") for cell in lesson_cells)
     for before, cell, after in zip(lesson_cells, lesson_cells[1:], lesson_cells[2:]):
         if cell.cell_type == "code" and cell.source.startswith("explore("):
             assert "**Predict first.**" in before.source and "?" in before.source
