@@ -5,7 +5,14 @@ import numpy as np
 import helpers as h
 from course.answers import Choice, Function, Key, Number
 from course.answers.numbers import Vector
-from course.keys.penalties import lasso_path, path_rmse, ridge_path, standardised, town
+from course.keys.penalties import (
+    lasso_path,
+    path_rmse,
+    ridge_path,
+    shrunken_error_key,
+    standardised,
+    town,
+)
 
 from .registry import exercise
 
@@ -26,20 +33,7 @@ from .registry import exercise
     right="Least squares has 2.25, and dropping the predictor has 4. Shrinking beats both.",
 )
 def error_of_a_shrunken_slope() -> Key:
-    factor, se = 0.6, 1.5
-    bias, variance = factor * 2 - 2, (factor * se) ** 2
-    return Number(
-        bias**2 + variance,
-        {
-            "That is the variance alone. Shrinking has also brought a bias.": variance,
-            "That is the squared bias alone. Add the variance.": bias**2,
-            "That adds the size of the bias without squaring it.": abs(bias) + variance,
-            "That multiplies the variance by the factor. It takes the factor's square.": (
-                bias**2 + factor * se**2
-            ),
-            "That leaves the variance as it was. Shrinking reduces it.": bias**2 + se**2,
-        },
-    )
+    return shrunken_error_key(slope=2, error=1.5, factor=0.6)
 
 
 @exercise(
