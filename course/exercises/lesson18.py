@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 import helpers as h
-from course.answers import Choice, Function, Key, Number, mistakes
+from course.answers import Choice, Function, Key, Number
 from course.answers.numbers import Vector
+from course.keys.curves import partial_residual_key
 
 from .registry import exercise
 
@@ -31,18 +32,7 @@ def _spline(x: str, df: int) -> str:
     right="The point lies 3.5 below the model's line, just as its residual lies 3.5 below zero.",
 )
 def a_partial_residual() -> Key:
-    residual, part = 41 - 44.5, 0.12 * (340 - 280)
-    return Number(
-        residual + part,
-        {
-            mistakes.FITTED_MINUS_OBSERVED: part - residual,
-            "That takes cement's part out a second time. Add it back.": residual - part,
-            "That is the ordinary residual. Now add cement's part.": residual,
-            "That is cement's part alone. Add the residual.": part,
-            "Some programs leave the predictor uncentred, as you have. Here, measure cement "
-            "from its mean.": residual + 0.12 * 340,
-        },
-    )
+    return partial_residual_key(41 - 44.5, slope=0.12, x=340, mean=280)
 
 
 @exercise(
