@@ -55,7 +55,9 @@ def run_lesson(lesson, times=2):
 
 def _run_lesson(lesson, times):
     done, namespace = Run(), {}
-    skipped = {name: lambda *_: None for name in ("explore", "flashcards", "practice", "setup", "hint")}
+    skipped = {
+        name: lambda *_: None for name in ("explore", "flashcards", "practice", "setup", "hint")
+    }
     cells = nbformat.read(lesson_paths()[lesson], as_version=4).cells
     with mock.patch.multiple(course, **skipped):
         for source in (cell.source for cell in cells if cell.cell_type == "code"):
