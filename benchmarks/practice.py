@@ -1,4 +1,4 @@
-"""Processor time for a new practice problem, over every kind: `python benchmarks/practice.py`."""
+"""Processor time for a new practice problem, over every kind."""
 
 import os
 import tempfile
@@ -9,6 +9,12 @@ from course import practice
 
 
 def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["REGRESSION_COURSE_DATA"] = scratch
+        _sit()
+
+
+def _sit() -> None:
     sitting = practice()
     steps: dict[str, list[float]] = {"Show the working and draw ahead": [], "Pose the next": []}
     for _ in range(2 * len(sitting.kinds)):
@@ -19,9 +25,3 @@ def main() -> None:
     print(f"{len(sitting.kinds)} kinds, each twice")
     for step, times in steps.items():
         print(f"{step}: median {median(times):.1f} ms, longest {max(times):.1f} ms")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["REGRESSION_COURSE_DATA"] = scratch
-        main()

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,13 @@ from .timing import fastest, random_table
 
 SIZES = [400, 100_000, 1_000_000]
 FORMULA = "y ~ . + x0:group"
+PUBLISHING = [
+    "exam papers --minutes 120 --versions 4",
+    "quiz moodle.xml --versions 15",
+    "quiz canvas.zip --versions 15",
+    "slides 6 lecture.pptx",
+    "site web",
+]
 PEAK_MEGABYTES = (
     "import re; int(re.search(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[1]) // 1024"
 )
@@ -49,6 +57,11 @@ def main() -> None:
         command = [sys.executable, *arguments]
         seconds, _ = fastest(lambda c=command: subprocess.run(c, check=True, capture_output=True))
         print(f"{label}: {seconds:.2f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        for words in PUBLISHING:
+            command = [sys.executable, "-m", "course", *words.split()]
+            run = partial(subprocess.run, command, check=True, capture_output=True, cwd=scratch)
+            print(f"course {words}: {fastest(run, 1)[0]:.1f} s", flush=True)
     for path in lesson_paths().values():
         print(f"Run All, {path.stem}: {_run(nbformat.read(path, 4)):.1f} s", flush=True)
 
