@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ._formula.building import build_design
 from ._formula.estimable import check_design
-from ._numerics.covariance import cluster_codes, refit, scores
+from ._numerics.covariance import refit, scores
 from ._numerics.fitted import Model, unpack
 from ._numerics.folds import held_out_errors
 from ._numerics.searches import search_problem
@@ -122,7 +122,7 @@ def cross_validate(
         design = build_design(formula, data, cluster=groups)
         problem = search_problem(design, select, criterion, keep=[])
 
-    unit_of = cluster_codes(design)
+    unit_of = design.units
     units = unit_of.max() + 1
     if not isinstance(folds, Integral) or not 2 <= folds <= units:
         what = f"value(s) of '{groups}'" if groups else "rows"

@@ -44,6 +44,13 @@ class Design:
         return np.ones(len(self.y)) if self.given_weights is None else self.given_weights
 
     @cached_property
+    def units(self) -> np.ndarray:
+        """The number of each row's cluster. Without clusters, each row is its own."""
+        if self.cluster is None:
+            return np.arange(len(self.y))
+        return pd.factorize(self.data[self.cluster], sort=True)[0]
+
+    @cached_property
     def made_of(self) -> dict[str, Any]:
         """Each term's factors, with the terms in R's order: as written, but interactions last."""
         ordered = sorted(self.description.rhs_termlist, key=lambda term: len(term.factors))

@@ -100,7 +100,7 @@ def note_weaknesses(design: Design) -> None:
             f"'{design.cluster}' is both a predictor and the cluster, so the standard errors of "
             "the intercept and of its own dummies mean nothing. Those of other slopes stand."
         )
-    if design.cluster and 1 < (count := design.data[design.cluster].nunique()) < FEW_CLUSTERS:
+    if design.cluster and 1 < (count := design.units.max() + 1) < FEW_CLUSTERS:
         doubt = "the standard errors are rough, and tend to be too small"
         note(f"With only {count} clusters, {doubt}.")
 

@@ -1,7 +1,6 @@
 """How uncertain the effects are when the errors are uneven or dependent: the sandwich."""
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from .._formula.design import Design
@@ -15,13 +14,6 @@ def scores(design: Design) -> tuple[Array, Array]:
     Q = design.solution.basis(design.X)
     Q *= root[:, None]
     return Q, root * design.residuals
-
-
-def cluster_codes(design: Design) -> np.ndarray:
-    """The number of each row's cluster. Without clusters, each row is its own."""
-    if design.cluster is None:
-        return np.arange(len(design.y))
-    return pd.factorize(design.data[design.cluster], sort=True)[0]
 
 
 def robust_covariance(design: Design) -> Array:
@@ -40,7 +32,7 @@ def robust_covariance(design: Design) -> Array:
 def clustered_covariance(design: Design) -> tuple[Array, int]:
     """Each cluster's rows pull as one. Also gives the number of clusters."""
     Q, residuals = scores(design)
-    pulls = sparse.coo_array((residuals, (cluster_codes(design), np.arange(len(Q))))) @ Q
+    pulls = sparse.coo_array((residuals, (design.units, np.arange(len(Q))))) @ Q
     n, clusters = len(Q), len(pulls)
     if clusters < 2:
         raise RegressionError(f"'{design.cluster}' is the same in every row: it has no clusters.")

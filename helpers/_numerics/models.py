@@ -9,7 +9,7 @@ from statsmodels.regression import linear_model
 
 from .._formula.building import build_design
 from .._formula.design import Design
-from .covariance import cluster_codes, clustered_covariance, robust_covariance
+from .covariance import clustered_covariance, robust_covariance
 from .least_squares import Array
 
 
@@ -84,7 +84,7 @@ def results_of(formula: str, design: Design, robust: bool) -> Any:
     else:
         return wrapper
     results.cov_kwds = {"description": f"Standard errors are robust ({results.cov_type})."}
-    results.cov_kwds["groups"] = cluster_codes(design) if design.cluster else None
+    results.cov_kwds["groups"] = design.units if design.cluster else None
     results.cov_params_default = root @ covariance @ root.T
     results.covariance_of_effects = covariance
     return wrapper
