@@ -18,6 +18,9 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import psutil
+from browser import BROWSERS, CHROMIUM_FLAGS
+from homework.fabricate import varied
+from marking.pages import Marker, reviewing
 from numpy.typing import NDArray
 from playwright.sync_api import sync_playwright
 
@@ -27,11 +30,6 @@ from course.marking.store import open_store
 from course.questions.plans import stock_plan
 
 from .timing import Row
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browser import BROWSERS, CHROMIUM_FLAGS  # noqa: E402
-from homework.fabricate import varied  # noqa: E402
-from marking.pages import Marker, reviewing  # noqa: E402
 
 HOMEWORK, CODE = 1, "bench"
 CLASS, PEER_SAMPLE, RERUN_SAMPLES = 300, 8, (4, 14)

@@ -5,9 +5,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from browser import BROWSERS, CHROMIUM_FLAGS, course_start
 from playwright.sync_api import sync_playwright
-
-from tests.browser import BROWSERS, CHROMIUM_FLAGS, course_start
 
 WATCH = """cell => {
     window.pictures = []; window.inputs = [];
