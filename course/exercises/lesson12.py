@@ -401,10 +401,11 @@ def find_the_error() -> Key:
     """,
     right="Two listings were bundles, one with a console and one with ten games, as their titles "
     "show. Both were marked used, and they hide the effect of condition from a search by "
-    "BIC. Without them, a new copy sells for about 5.60 dollars more than a used one, and "
-    "each wheel goes with about 7.20. A report should say which rows were left out, and "
-    "why. Many listings share a title, and probably a seller, so the usual standard errors "
-    "are somewhat too small.",
+    "BIC. Without them, a new copy sells for about 5.60 dollars more than a used one. The "
+    "slope for wheels, 7.20, averages unequal steps: about 4 dollars for the first wheel "
+    "and 9 for the second. A report should say which rows were left out, and why. Many "
+    "listings share a title, and probably a seller, so the usual standard errors are "
+    "somewhat too small.",
 )
 def terms_for_the_auctions() -> Key:
     auctions = h.load("auctions")

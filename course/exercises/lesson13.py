@@ -182,8 +182,9 @@ def garage_vif() -> Key:
         # Turn the ratio into a percentage rise.
         air_percent = 100 * (air_ratio - 1)  # = 54.23
     """,
-    right="Most of that is confounding, since houses without air conditioning tend to be old. In "
-    "the bedroom question's model 3, with `central_air` added, the gap is 6%.",
+    right="Most of that is confounding, since houses without air conditioning tend to be older, "
+    "in worse repair, and short of basement and garage space. In the bedroom question's "
+    "model 3, with `central_air` added, the gap is 6%.",
 )
 def air_conditioning() -> Key:
     def percent(formula: str, rows: pd.DataFrame) -> Number:

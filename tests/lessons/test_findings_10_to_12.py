@@ -129,3 +129,11 @@ def test_every_sample_of_noise_ends_in_a_significant_model():
     for sample in range(1, 31):
         reading = update(steps=35, columns=50, sample=sample)
         assert float(reading.split("p = ")[1].split(". ")[0]) < 0.05, sample
+
+
+def test_the_second_wheel_goes_with_more_than_the_first():
+    # R: lm(price ~ condition + factor(wheels), subset(auctions, price < 100))
+    model = h.fit("price ~ condition + C(wheels)", table("one_game"))
+    from_no_wheel = model.params[["C(wheels)[T.1]", "C(wheels)[T.2]"]].tolist()
+    assert from_no_wheel == pytest.approx([3.9336637, 13.3726456])
+    assert model.t_test("2 * C(wheels)[T.1] = C(wheels)[T.2]").pvalue < 0.01

@@ -141,7 +141,8 @@ def _report(v: Variant) -> str:
         f"One more square foot goes with {base:.0f} dollars more for a {v['base']} house, and "
         f"{level:.0f} for a {v['level']} one. "
         f"That difference is {'more' if p_value < 0.05 else 'no more'} than chance would "
-        f"readily give (p = {p_value:.2g}). "
+        f"readily give (p = {p_value:.2g}), by a test that assumes an even spread, "
+        "which prices in dollars seldom have. "
         f"With price and area in logs, and age held fixed, the test gives p = {second_look:.2g}, "
         f"so {_after_a_second_look(p_value, second_look)}. "
         f"Forward selection by adjusted R² kept {len(_forward(v))} of the "
@@ -315,8 +316,8 @@ TASKS = [
         guide="""
             - 1: both slopes, in dollars per square foot, and not the interaction alone.
             - 1: a conclusion about their difference that fits the student's own test. A difference
-              in dollars often disappears in logs, or with age held fixed, so accept a doubt on
-              those grounds.
+              in dollars often disappears in logs, or with age held fixed, and the test
+              assumes an even spread, so accept a doubt on those grounds.
             - 1: the warning that selection overstates the fit, and that fresh sales are the test.
         """,
         example=_report,
