@@ -76,7 +76,29 @@ def _assessment(v: Variant) -> str:
     fan = stats.chi2.sf(v["n"] * spread**2, 1) < 0.05
     cooks = cooks_distances(v.x, v.y)
     if bend:
+        pattern = (
+            "The residuals bend, so the line is too high in some places and too low in others. "
+            "A bend can pass for a change of spread, so the spread is best judged after the shape "
+            "is fixed."
+        )
+    elif fan:
+        pattern = (
+            "The residuals show no clear bend. "
+            f"Their spread {'grows' if spread > 0 else 'shrinks'} from left to right, "
+            "which suggests that one σ does not suit every abalone."
+        )
+    else:
+        pattern = (
+            "The residuals show no clear bend. "
+            "Their spread shows no clear change, though a small sample can hide one."
+        )
+    if bend:
         verdict = "I would look for a better shape before using this line for any estimate."
+    elif cooks.max() > 1:
+        verdict = (
+            "That row steers the line, so I would check its record, and compare the fit with and "
+            "without it, before using the line for any estimate."
+        )
     elif fan:
         verdict = "The line may do for an average, but I would not rely on its standard errors."
     else:
@@ -88,13 +110,7 @@ def _assessment(v: Variant) -> str:
         [
             f"The line explains {r_squared_key(v.x, v.y).value:.0%} of the variation in {v['y']}, "
             "but R² cannot say whether a line is the right model.",
-            "The residuals bend, so the line is too high in some places and too low in others."
-            if bend
-            else "The residuals show no clear bend.",
-            f"Their spread {'grows' if spread > 0 else 'shrinks'} from left to right, "
-            "so one σ does not suit every abalone."
-            if fan
-            else "Their spread shows no clear change, though a small sample can hide one.",
+            pattern,
             f"Row {cooks.argmax()} has the most influence, with a Cook's distance of "
             f"{cooks.max():.2f}.",
             verdict,

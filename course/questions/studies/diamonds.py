@@ -99,7 +99,7 @@ def _advice(v: Variant) -> str:
     place = "below" if v["asking"] < lower else "above" if v["asking"] > upper else "inside"
     return (
         f"A typical stone of this cut and weight costs about {math.sqrt(lower * upper):,.0f} "
-        "dollars, which is a median: half cost more. "
+        "dollars, which estimates the median price and not the mean. "
         f"The {v['level']}% prediction interval for one such stone is {lower:,.0f} to "
         f"{upper:,.0f} dollars, and the asking price is {place} that range. "
         "The range assumes that prices scatter by the same percentage at every weight, which so "
