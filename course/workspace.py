@@ -13,6 +13,7 @@ from pathlib import Path
 from .editions import Edition, Notebook, carry_over, is_edition, origin, stamped
 from .lessons import NOTEBOOKS, lesson_paths
 
+LAB = Path(__file__).with_name("lab")
 NOTICE = "NEWER-EDITIONS.txt"
 
 
@@ -164,8 +165,9 @@ def _server(module: str, folder: Path, options: list[str]) -> list[str]:
         f"--ServerApp.default_url={first_lesson}",
         f"--LabApp.default_url={first_lesson}",
         "--FileContentsManager.pre_save_hook=course.display.before_save",
-        # The course needs no network, so JupyterLab need not look for news or updates.
-        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
+        f"--LabApp.app_settings_dir={LAB / 'settings'}",
+        f"--LabApp.extra_labextensions_path={LAB / 'extensions'}",
+        # The course needs no network, so JupyterLab need not look for updates.
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         *options,
     ]

@@ -19,6 +19,7 @@ CHROMIUM_FLAGS = [
 ]
 COURSE = [sys.executable, "-m", "course"]
 TOKEN = "test-token"
+PATIENCE = 300  # seconds for anything that a page or a server is asked to do
 
 
 def free_port():
@@ -49,7 +50,7 @@ def serve(command, port, scratch, env=None):
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(server.pid, signal.SIGTERM)
-        server.wait()
+        server.wait(PATIENCE)
 
 
 @contextlib.contextmanager
@@ -80,10 +81,29 @@ class Lab:
     def notebook(self):
         return self.page.locator("#" + self.page.evaluate(f"{self.PANEL}.id"))
 
-    def command(self, name, **args):
-        self.page.evaluate(
-            "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, args]
+    def call(self, function, argument=None):
+        """Playwright would wait for ever on a promise, such as one that a dialog holds up."""
+        return self.page.evaluate(
+            f"""argument => Promise.race([
+                ({function})(argument),
+                new Promise((_, fail) => setTimeout(() => fail(
+                    'No answer. Dialog: ' + document.querySelector('.jp-Dialog')?.innerText
+                ), {1000 * PATIENCE})),
+            ])""",
+            argument,
         )
+
+    def command(self, name, **args):
+        self.call("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, args])
+
+    def save(self):
+        self.call(f"() => {self.PANEL}.context.save()")
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            self.page.wait_for_timeout(200)
 
     def wait_until_idle(self):
         kernel = f"{self.PANEL}?.sessionContext?.session?.kernel"
@@ -101,12 +121,12 @@ class Lab:
         self.wait_until_idle()
 
     def restart_kernel(self):
-        self.page.evaluate(f"{self.PANEL}.sessionContext.restartKernel()")
+        self.call(f"() => {self.PANEL}.sessionContext.restartKernel()")
         self.wait_until_idle()
 
     def evaluate(self, expression):
         """The value of a Python expression in the notebook's kernel, by way of JSON."""
-        text = self.page.evaluate(
+        text = self.call(
             f"""async code => {{
                 const request = {self.PANEL}.sessionContext.session.kernel.requestExecute({{code}});
                 let printed = '';
@@ -120,7 +140,7 @@ class Lab:
 
     def cell(self, text):
         """Scroll to the first code cell that holds `text`, select it, and return its locator."""
-        index = self.page.evaluate(
+        index = self.call(
             f"""async text => {{
                 const notebook = {self.PANEL}.content;
                 const index = notebook.widgets.findIndex(cell =>

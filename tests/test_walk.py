@@ -36,7 +36,7 @@ def test_from_course_start_to_a_checked_prediction_interval(page, tmp_path):
         expect(cell.locator(".jp-OutputArea-output")).to_have_text(
             "RegressionError: The data have no column called 'Father'. Did you mean 'father'?"
         )
-        lab.command("docmanager:save")
+        lab.save()
 
     saved = json.dumps(json.loads((folder / "06_prediction_intervals.ipynb").read_bytes()))
     assert "Right." in saved and "widget-view" not in saved

@@ -236,7 +236,7 @@ def test_a_student_answers_in_jupyterlab_and_the_saved_file_is_marked(page, tmp_
         expect(lab.cell('hw.ask("q1")')).to_contain_text(posed.variant["x"])
         work = f'{posed.questions[0].solution}\nhw.answer("q1", slope);'
         expect(lab.type_and_run('hw.answer("q1"', work)).to_contain_text("Recorded:")
-        lab.command("docmanager:save")
+        lab.save()
     answers = read_records(nbformat.read(path, as_version=4)).answers
     assert not answers["q1"].edited
     assert [mark.points for mark in score(posed, answers)] == [2] + [0] * 9
@@ -288,6 +288,6 @@ def test_a_handout_from_a_plan_in_jupyterlab(page, tmp_path):
         expect(lab.type_and_run('hw.answer("q1"', again)).to_contain_text("Recorded:")
         shown = 'plt.plot([1, 3, 2])\nplt.show()\nhw.answer("q3", plt.gca())'
         expect(lab.type_and_run('hw.answer("q3"', shown)).to_contain_text("That figure is empty")
-        lab.command("docmanager:save")
+        lab.save()
     marks = score(posed, read_records(nbformat.read(path, as_version=4)).answers)
     assert [mark.outcome for mark in marks] == ["right", "blank", "by_hand", "blank"]

@@ -1,7 +1,6 @@
 """Two students on a real JupyterHub with the example configuration."""
 
 import json
-import time
 
 import psutil
 import pytest
@@ -25,18 +24,11 @@ RATED = """[
 ]"""
 
 
-def wait_until(page, condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(200)
-
-
 def log_in(page, url, name, password=PASSWORD):
     page.goto("about:blank")
     page.context.clear_cookies()
     # The proxy listens a moment before it knows the way to the hub.
-    wait_until(page, lambda: page.request.get(f"{url}/hub/health").ok)
+    Lab(page).wait_until(lambda: page.request.get(f"{url}/hub/health").ok)
     page.goto(url)
     page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill(password)
@@ -67,7 +59,7 @@ def test_two_students_keep_their_own_work_over_a_restart(page, tmp_path):
             expect(cell).to_contain_text(f"Rated card-of-{name}")
             # Only the course's settings make JupyterLab save so soon by itself.
             file = tmp_path / name / "my-course" / LESSON
-            wait_until(page, lambda f=file, n=name: f"Rated card-of-{n}".encode() in f.read_bytes())
+            lab.wait_until(lambda f=file, n=name: f"Rated card-of-{n}".encode() in f.read_bytes())
             expect(page.get_by_role("dialog")).to_have_count(0)
         assert page.request.get(f"{url}/user/first/api/contents").status == 403
     left = [each for each in psutil.process_iter(["cwd"]) if str(tmp_path) in str(each.info["cwd"])]
