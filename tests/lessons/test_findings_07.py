@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from slopes import sign, slopes, tables, width
 
+import helpers as h
 from course import check
 
 pytestmark = pytest.mark.filterwarnings("ignore:With only 13 clusters")
@@ -31,6 +32,13 @@ def test_both_parents_matter_when_brothers_are_clustered():
 def test_fly_ash_changes_sign_when_the_other_binders_are_fixed(scale):
     assert sign(f"{scale}ash_alone", "fly_ash") == -1
     assert sign(f"{scale}ash_given_binders", "fly_ash") == 1
+
+
+def test_the_gain_with_fly_ash_is_a_step_that_comes_with_superplasticizer():
+    with_ash = h.load("concrete").query("age == 28 and fly_ash > 0")
+    model = h.fit("strength ~ fly_ash + cement + slag", with_ash)
+    assert model.params["fly_ash"] == pytest.approx(-0.00601, abs=1e-5)  # R's lm
+    assert (with_ash["superplasticizer"] > 0).mean() > 0.95
 
 
 @pytest.mark.parametrize("name", CONCRETE_MODELS)
