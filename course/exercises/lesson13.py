@@ -74,8 +74,9 @@ def split_first() -> Key:
         # Turn the ratio into a percentage rise.
         percent_higher = 100 * (ratio - 1)  # = 44.37
     """,
-    right="Price rises a little more slowly than area, so on average large houses cost less per "
-    "square foot.",
+    right="On this line, price rises a little more slowly than area. Across the town the evidence "
+    "for that is weak: with standard errors clustered by neighbourhood, the slope's interval "
+    "includes 1.",
 )
 def half_as_large_again() -> Key:
     key = power_change_key(_logged().params["log(living_area)"], 1.5)
