@@ -159,3 +159,10 @@ def test_the_margin_of_another_father_is_not_accepted():
     at_66, at_72 = h.predict(model, {"father": [66, 72]}).to_numpy()
     assert check("6.2", at_66[1:].round(1)).status == "right"
     assert "keeps the margin" in check("6.2", at_72[1:] - at_72[0] + at_66[0]).message
+
+
+def test_the_poorer_half_spends_about_two_thirds_of_an_extra_franc_on_food():
+    engel = h.load("engel")
+    poorer = engel[engel["income"] <= engel["income"].median()]
+    # R: lm(foodexp ~ income, engel, subset = income <= median(income))
+    assert h.fit("foodexp ~ income", poorer).params["income"] == pytest.approx(0.65843267)

@@ -27,3 +27,12 @@ def test_a_line_that_one_row_steers_is_not_passed() -> None:
     text = reply(x, y)
     assert "steers the line" in text
     assert "may do for an average" not in text
+
+
+def test_a_bend_that_one_row_makes_is_put_down_to_that_row() -> None:
+    x = np.r_[np.linspace(0, 1, 39), 2]
+    y = x + np.r_[np.resize([0.1, -0.1], 39), -1.5]
+    text = reply(x, y)
+    assert "without one row" in text
+    assert "Row 39 has the most influence" in text
+    assert "better shape" not in text

@@ -4,6 +4,8 @@ import numpy as np
 from scipy import stats
 
 from course.answers import Key, mistakes
+from course.answers.numbers import Vector
+from course.keys.adjusted import regress
 from course.keys.goodness import (
     f_key,
     r_squared_key,
@@ -22,9 +24,9 @@ from course.keys.uncertainty import error_variance, line_residuals
 
 from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
-from .common import clear_of, either, f_for_adding
+from .common import clear_of, either
 
-# Some of these bend, some fan out, and some do neither.
+# Among all the abalone each of these fans out, and some bend sharply. A sample may show neither.
 PAIRS = [
     ("length", "whole_weight"),
     ("diameter", "shell_weight"),
@@ -70,12 +72,21 @@ def _verdict_on_row(v: Variant) -> Key:
     )
 
 
+def _bends(x: Vector, y: Vector) -> bool:
+    """Whether a squared term is significant at the 5% level."""
+    return bool(regress(np.column_stack([x, x**2]), y).pvalues[-1] < 0.05)
+
+
 def _assessment(v: Variant) -> str:
-    bend = stats.f.sf(f_for_adding(v, v.x, v.x**2), 1, v["n"] - 3) < 0.05
+    bend = _bends(v.x, v.y)
     spread = np.corrcoef(v.x, line_residuals(v.x, v.y) ** 2)[0, 1]
     fan = stats.chi2.sf(v["n"] * spread**2, 1) < 0.05
     cooks = cooks_distances(v.x, v.y)
-    if bend:
+    others = np.arange(v["n"]) != cooks.argmax()
+    rests_on_one_row = bend and not _bends(v.x[others], v.y[others])
+    if rests_on_one_row:
+        pattern = "The residuals seem to bend, but without one row the bend is no longer clear."
+    elif bend:
         pattern = (
             "The residuals bend, so the line is too high in some places and too low in others. "
             "A bend can pass for a change of spread, so the spread is best judged after the shape "
@@ -92,7 +103,12 @@ def _assessment(v: Variant) -> str:
             "The residuals show no clear bend. "
             "Their spread shows no clear change, though a small sample can hide one."
         )
-    if bend:
+    if rests_on_one_row:
+        verdict = (
+            "That is the row in question, so I would check its record, and compare the residuals "
+            "with and without it, before choosing between a line and a curve."
+        )
+    elif bend:
         verdict = "I would look for a better shape before using this line for any estimate."
     elif cooks.max() > 1:
         verdict = (

@@ -115,7 +115,8 @@ TASKS = [
         title="The log of the price",
         lesson=5,
         prompt="Fit `log(price) ~ carat`. By what percentage does that model's price rise when "
-        "the weight rises by {{step}} carat? Give 12 for 12%.",
+        "the weight rises by {{step}} carat? Give 12 for 12%. (Log price bends against weight, "
+        "so this is only a rough average.)",
         variable="percent_for_step",
         key=lambda v: percent_change_key(least_squares(v.x, np.log(v.y))[1], v["step"]),
         solution="""
