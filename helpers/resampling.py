@@ -116,10 +116,10 @@ def cross_validate(
     if select is None:
         if criterion != "adj_r2":
             raise RegressionError('A criterion is for a search. Name one, as in select="forward".')
-        design = build_design(formula, data, check_design, cluster=groups)
+        design = build_design(formula, data, check_design, cluster=groups, in_blocks=True)
         problem = design.problem()
     else:
-        design = build_design(formula, data, cluster=groups)
+        design = build_design(formula, data, cluster=groups, in_blocks=True)
         problem = search_problem(design, select, criterion, keep=[])
 
     unit_of = design.units

@@ -113,6 +113,6 @@ def select(
     >>> found.by_size.loc[1, "terms"]
     ['weight']
     """
-    design = build_design(formula, data)
+    design = build_design(formula, data, in_blocks=True)
     problem = searches.search_problem(design, method, criterion, as_list(keep))
     return Selection(design, problem, method)

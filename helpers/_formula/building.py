@@ -1,8 +1,7 @@
 """Building a design from a formula and a table, or saying all that stands in the way."""
 
-import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,20 +13,11 @@ from ..errors import RegressionError, note, suggestion
 from .columns import Unusable, as_table, complete_rows, prepare, tidy
 from .design import Design
 from .functions import ENVIRONMENT
-from .parsing import columns_in, quoted, resolve, source_of
+from .matrix import Factors, Matrix, plain_errors, term_at
+from .parsing import quoted, resolve, source_of
 
 MOST_COLUMNS = 5000
 MOST_CELLS = 500_000_000  # 4 GB
-
-
-class _KeepAllRows(patsy.NAAction):
-    """Incomplete rows have gone already, and patsy would copy every column to drop none."""
-
-    def handle_NA(self, values: list[Any], *_: Any) -> list[Any]:
-        return values
-
-
-_KEEP_ALL = _KeepAllRows(NA_types=[])
 
 
 def build_design(
@@ -38,11 +28,13 @@ def build_design(
     weight: str | None = None,
     cluster: str | None = None,
     quiet: bool = False,
+    in_blocks: bool = False,
 ) -> Design:
     """The design, once it has passed `check`.
 
     When a term is at fault, the rest is tried without it, so that one refusal can name every fault
-    and give a formula that is known to work.
+    and give a formula that is known to work. With `in_blocks`, X is worked out a few rows at a
+    time, which suits a design that is read once or twice and not kept.
     """
     table, names = _table(formula, data)
     apart = [_column_name(name, table) for name in (weight, cluster) if name is not None]
@@ -52,7 +44,7 @@ def build_design(
         description = resolve(attempt, names, table.index.names, apart)
         notes: list[str] = []
         try:
-            design = _build(description, table, weight, cluster, notes)
+            design = _build(description, table, weight, cluster, notes, in_blocks)
             check(design)
             break
         except RegressionError as fault:
@@ -96,6 +88,7 @@ def _build(
     weight: str | None,
     cluster: str | None,
     notes: list[str],
+    in_blocks: bool,
 ) -> Design:
     sides = [description.lhs_termlist, description.rhs_termlist]
     factors = [factor for side in sides for term in side for factor in term.factors]
@@ -106,8 +99,8 @@ def _build(
             rows[name] = tidy(table[name]).array
     rows, gaps = complete_rows(rows, notes)
 
-    with _plain_errors():
-        left, right = patsy.design_matrix_builders(sides, lambda: [rows], ENVIRONMENT, _KEEP_ALL)
+    with plain_errors():
+        left, right = patsy.design_matrix_builders(sides, lambda: [rows], ENVIRONMENT, Factors())
     width = len(right.column_names)
     if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
         raise RegressionError(
@@ -120,14 +113,16 @@ def _build(
     if any(re.search(r"\.\w+\(", factor.source) for factor in factors):
         for info in (left, right):
             _refuse_broken_order(info, rows.head(200), rows_are_missing=len(gaps) > 0)
-    y, X = matrix(left, rows)[:, 0], matrix(right, rows)
+    y, X = Matrix(left, rows)[:][:, 0], Matrix(right, rows)
     if y.min() == y.max():
         raise RegressionError(
             f"'{factors[0].name()}' is {y[0]:g} in all {len(y):,} rows, so there is nothing to "
             "explain. Choose a response that varies, or use more rows."
         )
     weights = as_weights(rows[weight]) if weight else None
-    return Design(y, X, rows, description, right, weights, weight, cluster, gaps)
+    return Design(
+        y, X if in_blocks else X[:], rows, description, right, weights, weight, cluster, gaps
+    )
 
 
 def _column_name(name: object, table: pd.DataFrame) -> str:
@@ -153,67 +148,18 @@ def as_weights(column: pd.Series) -> Array:
     return weights
 
 
-def matrix(info: patsy.DesignInfo, table: pd.DataFrame) -> Array:
-    """The columns of a design for these rows, all of them finite."""
-    X = _evaluate(info, table)
-    if not np.isfinite(X.sum()):
-        rows, columns = np.nonzero(~np.isfinite(X))
-        term = _term_at(info, columns[0])
-        own = [name for factor in term.factors for name in columns_in(factor, list(table))]
-        values = "".join(f", where {name} is {table[name].iloc[rows[0]]}" for name in own)
-        cause = "A log needs values above 0. " if "log" in term.name() else ""
-        raise RegressionError(
-            f"{term.name()} is infinite or undefined in {(columns == columns[0]).sum():,} row(s), "
-            f"first in row {table.index[rows[0]]}{values}. {cause}"
-            "Correct or remove those rows, or change the term."
-        )
-    return X
-
-
-def _evaluate(info: patsy.DesignInfo, table: pd.DataFrame) -> Array:
-    with _plain_errors():
-        X = np.asarray(patsy.build_design_matrices([info], table, NA_action=_KEEP_ALL)[0])
-    return X if len(X) == len(table) else np.ones((len(table), 1))  # an intercept alone
-
-
-def _term_at(info: patsy.DesignInfo, column: int) -> patsy.Term:
-    return next(term for term, at in info.term_slices.items() if at.start <= column < at.stop)
-
-
 def _refuse_broken_order(
     info: patsy.DesignInfo, rows: pd.DataFrame, rows_are_missing: bool
 ) -> None:
     """A term such as x.diff() looks at neighbouring rows, so it is wrong once rows are left out."""
-    forward, backward = _evaluate(info, rows), _evaluate(info, rows[::-1])[::-1]
+    forward = Matrix(info, rows).unchecked()
+    backward = Matrix(info, rows[::-1]).unchecked()[::-1]
     with np.errstate(invalid="ignore"):
         blur = 1e-9 * np.nan_to_num(abs(forward), posinf=0).max(axis=0)
         by_order = ~np.isclose(forward, backward, atol=blur, equal_nan=True).all(axis=0)
     if (broken := by_order & (rows_are_missing | np.isnan(forward).any(axis=0))).any():
         raise RegressionError(
-            f"{_term_at(info, int(broken.argmax())).name()} looks at neighbouring rows, and some "
+            f"{term_at(info, int(broken.argmax())).name()} looks at neighbouring rows, and some "
             "rows have to be left out. Compute it on the whole table first, as in "
             "data['change'] = data['x'].diff(), and put that column in the formula."
         )
-
-
-@contextlib.contextmanager
-def _plain_errors() -> Iterator[None]:
-    """Turn whatever goes wrong inside patsy into a sentence."""
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except Exception as error:
-        # patsy's own frames know which factor was being computed.
-        term, frame = "The formula", error.__traceback__
-        while frame:
-            if isinstance(factor := frame.tb_frame.f_locals.get("factor"), patsy.EvalFactor):
-                term = f"'{factor.name()}'"
-            frame = frame.tb_next
-        cause = str(error.__cause__ or getattr(error, "message", error)).rstrip(".")
-        if "outermost knots" in cause:
-            cause = (
-                "a B-spline has no values beyond its data. Fit it with room to spare, as in "
-                "bs(x, df=4, lower_bound=0, upper_bound=100), or use cr(x, df=4, "
-                "constraints='center'), which carries on as a straight line"
-            )
-        raise RegressionError(f"{term} cannot be used: {cause}.") from None

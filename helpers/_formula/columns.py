@@ -70,10 +70,17 @@ def complete_rows(table: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, 
         refuse_gaps(gaps, len(table), needed=3)
     for name, dtype in table.dtypes.items():
         if isinstance(dtype, pd.CategoricalDtype):
-            table[name] = table[name].cat.remove_unused_categories()
+            table[name] = used_levels(table[name])
         elif isinstance(dtype, pd.BooleanDtype):
             table[name] = table[name].astype(bool)
     return table, gaps
+
+
+def used_levels(column: Any) -> pd.Categorical:
+    """A column as a category, without the levels that no row has."""
+    category = pd.Categorical(column)
+    counts = category.value_counts()
+    return category if counts.all() else category.remove_unused_categories()
 
 
 def refuse_gaps(gaps: pd.DataFrame, left: int, needed: int) -> None:
@@ -108,7 +115,11 @@ def tidy(column: pd.Series) -> pd.Series:
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
     if kind == "period":
         return column.dt.to_timestamp()
-    text = _unpadded(column.astype("str").where(column.notna()).astype("category"))
+    if kind != "string":
+        column = column.astype("str").where(column.notna())
+    codes, labels = pd.factorize(np.asarray(column, object), sort=True)
+    categories = pd.Categorical.from_codes(codes, pd.Index(labels, "str"))
+    text = _unpadded(pd.Series(categories, column.index, name=column.name))
     text.attrs["was_text"] = True
     return text
 

@@ -18,7 +18,7 @@ from .parsing import source_of
 @dataclass
 class Design:
     y: Array
-    X: Array
+    X: Any  # an array, or a Matrix
     data: pd.DataFrame  # the complete rows of the columns that the model uses
     description: patsy.ModelDesc
     info: patsy.DesignInfo

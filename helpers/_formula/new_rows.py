@@ -9,9 +9,9 @@ import pandas as pd
 
 from .._numerics.least_squares import Array
 from ..errors import RegressionError, listing, note
-from .building import matrix
 from .columns import as_table, tidy
 from .design import Design
+from .matrix import Matrix
 
 _UNDO: dict[str, Callable[[Any], Any]] = {
     "log": np.exp,
@@ -35,7 +35,7 @@ def new_matrix(design: Design, rows: pd.DataFrame) -> Array:
     known = np.linspace(0, len(design.y) - 1, min(len(design.y), 2000)).astype(int)
     kinds = {name: design.data[name].dtype for name in rows if design.predictors.get(name)}
     both = pd.concat([rows.astype(kinds), design.data.iloc[known][rows.columns]])
-    X, before = matrix(design.info, both), design.X[known]
+    X, before = Matrix(design.info, both)[:], design.X[known]
     changed = (np.abs(X[len(rows) :] - before) > 1e-10 * np.abs(before).max(axis=0)).any(axis=0)
     name = design.columns[changed.argmax()]
     if changed.any() and "(" not in name:

@@ -31,13 +31,14 @@ def held_out_errors(
         return summarize(design.X[rows], design.y[rows], design.intercept)
 
     folds = [at.to_numpy() for _, at in pd.Series(np.flatnonzero(refit)).groupby(fold_of[refit])]
-    others = _without_each([*map(summary, folds)], [] if refit.all() else [summary(~refit)])
+    done = [] if refit.all() else [summary(np.flatnonzero(~refit))]
+    others = _without_each([*map(summary, folds)], done)
     unknown = np.zeros((n, len(design.terms)), bool)
     for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=5), others):
         problem, model = replace(whole, rows=rest), np.ones(len(design.terms), bool)
         if method:
             model = search(problem.less(_unseen_columns(problem, whole)), method)[-1].model
-        rows = np.column_stack([design.X[held, first:], design.y[held]]) - rest.means
+        rows = np.column_stack([design.X[held][:, first:], design.y[held]]) - rest.means
         errors[held], unknown[held] = _errors(problem, model, rows)
 
     if unknown.any():

@@ -10,6 +10,7 @@ from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
 
+from .._formula.columns import used_levels
 from .._formula.functions import numbers
 from ..errors import RegressionError, note
 from ..style import DATA, FIT
@@ -38,7 +39,7 @@ def panels(names: list[str], ylabel: str) -> dict[str, Axes]:
         ax = figure.add_subplot(down, across, i + 1, sharey=figure.axes[0] if i else None)
         ax.set_ylabel("" if i % across else short(ylabel, 24))
         ax.tick_params(labelleft=i % across == 0)
-        ax.locator_params(axis="x", nbins=3 if across > 3 else 4)
+        ax.locator_params(axis="both" if across > 3 else "x", nbins=3 if across > 3 else 4)
     return dict(zip(names, figure.axes))
 
 
@@ -73,18 +74,21 @@ def dots(
             size *= np.sqrt(weights / np.median(weights)).clip(0.25, 4)
         ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0)
         return
-    cell = (_bin(y, 60) * 90 + _bin(x, 90)).astype(int)
-    counts = np.bincount(cell, minlength=60 * 90).reshape(60, 90)
+    (across, left, right), (up, bottom, top) = _bins(x, 90), _bins(y, 60)
+    counts = np.bincount(up * 90 + across, minlength=60 * 90).reshape(60, 90)
     ramp = [to_rgba(color, 0.35), to_rgba(color), to_rgba("#222255")]
     shades = LinearSegmentedColormap.from_list("", ramp)
-    extent = (x.min(), x.max() + (np.ptp(x) == 0), y.min(), y.max() + (np.ptp(y) == 0))
+    extent = (left, right, bottom, top)
     ax.use_sticky_edges = False
     ax.imshow(counts, shades, LogNorm(1), aspect="auto", origin="lower", extent=extent)
     ax.autoscale()
 
 
-def _bin(values: np.ndarray, bins: int) -> np.ndarray:
-    return np.floor((values - values.min()) * ((bins - 1e-6) / (np.ptp(values) or 1)))
+def _bins(values: np.ndarray, count: int) -> tuple[np.ndarray, float, float]:
+    """Which of these many equal bins each value is in, and where the bins start and end."""
+    low, high = float(values.min()), float(values.max())
+    high += high == low
+    return ((values - low) * ((count - 1e-6) / (high - low))).astype(np.int16), low, high
 
 
 def trend(ax: Axes, x: Any, y: Any) -> None:
@@ -102,7 +106,7 @@ def trend(ax: Axes, x: Any, y: Any) -> None:
 
 def strips(ax: Axes, groups: pd.Series, y: np.ndarray, color: str = DATA) -> pd.Index:
     """A strip of points for each level of a category. Returns the levels, left to right."""
-    category = pd.Categorical(groups).remove_unused_categories()
+    category = used_levels(groups)
     levels = category.categories
     dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y, color)
     inches = ax.bbox.width / ax.figure.dpi

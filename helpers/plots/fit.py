@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from .._formula.columns import used_levels
 from .._formula.design import Design
 from .._formula.functions import numbers
 from .._formula.new_rows import new_matrix, typical, untransformed
@@ -69,7 +70,7 @@ def plot_fit(
     response, undo = untransformed(design) if original_scale else (design.response, lambda y: y)
     y = undo(design.y)
     ax = axes(ax)
-    groups = pd.Categorical(data[by] if by else np.zeros(len(y))).remove_unused_categories()
+    groups = used_levels(data[by] if by else np.zeros(len(y)))
     levels = strips(ax, data[x], y, "#BBBBBB" if by else DATA) if design.predictors[x] else None
     sample = some_rows(len(y))
 
@@ -89,7 +90,7 @@ def plot_fit(
                 at, fit, margins, fmt="D", color=color, markeredgecolor="w", ms=8, label=label
             )
             continue
-        own = np.intersect1d(sample, members) if by else members
+        own = sample[groups.codes[sample] == code] if by else members
         crowd, tint = (len(sample), color) if by else (None, DATA)
         dots(ax, along(data[x].iloc[own]), y[own], tint, crowd, design.weights[own])
         if interval:

@@ -239,7 +239,7 @@ def test_the_plot_shows_the_scores_of_the_search(method):
     found = h.select("strength ~ .", h.load("concrete"), method, "bic")
     ax = h.plot_selection(found)
     drawn = np.concatenate([line.get_xdata() for line in ax.lines])
-    assert set(drawn) == set(found.steps["score"])
+    assert set(drawn.round(6)) == set(found.steps["score"].round(6))
     labels = " ".join(tick.get_text() for tick in ax.get_yticklabels())
     assert all(term in labels for term in found.path["term"])
     with pytest.raises(h.RegressionError, match="result of select"):

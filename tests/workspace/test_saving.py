@@ -37,7 +37,7 @@ def test_ctrl_s_during_an_autosave_is_no_clash_but_another_writer_is(page, tmp_p
         file.write_bytes(file.read_bytes().replace(b"inches = 62", b"inches = 63"))
         lab.cell("inches = 62").locator(".cm-content").press_sequentially(" ")
         expect(page.get_by_role("dialog")).to_contain_text("has changed on disk")
-        page.get_by_role("button", name="Revert").click()
+        page.get_by_role("button", name="Reload from Disk").click()
         expect(lab.notebook).to_contain_text("inches = 63")
         lab.type_and_run("inches = 63", "inches = 64")
         lab.wait_until(lambda: b"inches = 64" in file.read_bytes())

@@ -1,5 +1,5 @@
 // JupyterLab lets Ctrl-S begin while an autosave is under way. It then takes its own write for
-// someone else's, and offers to revert the student's work. Here each save waits for the last.
+// someone else's, and offers to discard the latest edits. Here each save waits for the last.
 (() => {
   const inTurn = new WeakSet(); // a document can be open in two panels
 
