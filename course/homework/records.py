@@ -97,32 +97,49 @@ def read_cells(notebook: Any) -> list[Cell]:
 def read_records(notebook: Any) -> Records:
     """The last answer recorded for each question. A blank never replaces an answer."""
     cells = read_cells(notebook)
-    found = sorted((one for cell in cells for one in _records(cell)), key=lambda one: one.when)
-    latest = {
+    found = _in_order(cells)
+    return replace(_whose(cells, found), answers=_answers(cells, found))
+
+
+def read_ids(notebook: Any) -> tuple[str, ...]:
+    """The `student_ids` of its records, without the work of reading its answers."""
+    cells = read_cells(notebook)
+    return _whose(cells, _in_order(cells)).student_ids
+
+
+def _in_order(cells: list[Cell]) -> list[_Found]:
+    return sorted((one for cell in cells for one in _records(cell)), key=lambda one: one.when)
+
+
+def _latest(found: list[_Found]) -> dict[str, _Found]:
+    return {
         question: one
         for one in found
         for question, answer in one.answers.items()
         if answer.state != "blank"
     }
-    answers = _answers(cells, found, latest)
+
+
+def _whose(cells: list[Cell], found: list[_Found]) -> Records:
+    """All of a notebook's records but the answers."""
     if not found:
-        return _never_run(cells, answers)
-    counting = list(latest.values()) or found[-1:]
+        return _never_run(cells)
+    counting = list(_latest(found).values()) or found[-1:]
     ids, homeworks, codes = (
         tuple(dict.fromkeys(one.record[field] for one in counting))
         for field in ("student", "homework", "class")
     )
-    return Records(True, ids, homeworks, codes, answers)
+    return Records(True, ids, homeworks, codes, {})
 
 
-def _never_run(cells: list[Cell], answers: dict[str, Answer]) -> Records:
+def _never_run(cells: list[Cell]) -> Records:
     """What the first cell says of a notebook that holds no record."""
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     ids = tuple(typed.strip()[:200] for typed in TYPED_ID.findall(code)[:1] if typed.strip())
     if start := START_CALL.search(code):
         class_code = re.sub(r"\\(.)", r"\1", start[3])
-        return Records(False, ids, (int(start[1]),), (class_code,), answers)
-    return Records(False, ids, (), (), answers)
+        return Records(False, ids, (int(start[1]),), (class_code,), {})
+    return Records(False, ids, (), (), {})
 
 
 def differences(saved: Records, rerun: Records) -> list[str]:
@@ -142,9 +159,7 @@ def _same(one: Answer, other: Answer) -> bool:
     return (one.value, bool(one.png)) == (other.value, bool(other.png))
 
 
-def _answers(
-    cells: list[Cell], found: list[_Found], latest: dict[str, _Found]
-) -> dict[str, Answer]:
+def _answers(cells: list[Cell], found: list[_Found]) -> dict[str, Answer]:
     places = defaultdict(list)
     for place, cell in enumerate(cells):
         # A code cell that was turned into text by a stray key still holds the student's work.
@@ -156,7 +171,11 @@ def _answers(
     sources |= {
         q: one.cell.source for one in own_cell for q, a in one.answers.items() if a.state != "blank"
     }
-    answers = {question: _without_record(cells, at) for question, at in places.items()}
+    latest = _latest(found)
+    answers = {
+        q: latest[q].answers[q] if q in latest else _without_record(cells, at)
+        for q, at in places.items()
+    }
     for question, one in latest.items():
         given = (each.answers[question].value for each in own_cell if question in each.answers)
         answer = one.answers[question]
@@ -286,5 +305,6 @@ def _number(value: Any) -> float:
 
 def read_text(value: Any) -> str:
     """A notebook's text, which may be stored as a list of lines, in a form that can be saved."""
-    parts = value if isinstance(value, list) else [value]
-    return "".join(p for p in parts if isinstance(p, str)).encode(errors="replace").decode()
+    if isinstance(value, list):
+        value = "".join([part for part in value if isinstance(part, str)])
+    return value.encode(errors="replace").decode() if isinstance(value, str) else ""

@@ -8,20 +8,24 @@ from course.answers import Number, mistakes
 
 def least_squares(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     """The intercept and the slope of the least-squares line."""
-    slope, intercept = np.polyfit(np.asarray(x, float), np.asarray(y, float), 1)
-    return float(intercept), float(slope)
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    x_bar, y_bar = x.sum() / x.size, y.sum() / y.size  # `mean` takes longer than all the rest
+    across = x - x_bar
+    slope = across @ (y - y_bar) / (across @ across)
+    return float(y_bar - slope * x_bar), float(slope)
 
 
 def slope_key(x: ArrayLike, y: ArrayLike) -> Number:
     """β̂ = Sxy / Sxx."""
     x, y = np.asarray(x, float), np.asarray(y, float)
+    intercept, slope = least_squares(x, y)
     return Number(
-        least_squares(x, y)[1],
+        slope,
         {
             mistakes.X_AND_Y_SWAPPED: least_squares(y, x)[1],
             mistakes.CORRELATION_AS_SLOPE: np.corrcoef(x, y)[0, 1],
             "That is Σxy/Σx². Subtract each variable's mean before you multiply.": x @ y / (x @ x),
-            "That is the intercept. The slope is the coefficient of x.": least_squares(x, y)[0],
+            "That is the intercept. The slope is the coefficient of x.": intercept,
         },
     )
 

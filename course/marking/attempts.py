@@ -75,7 +75,8 @@ def answer_digest(answer: Answer | None) -> str:
 
 
 def _mark(room: Classroom, student: Student, claim: Claim, content: bytes) -> Attempt:
-    notebook, saved = parse(content)
+    notebook = parse(content)
+    saved = read_records(notebook)
     again, stopped = None, None
     if room.rerun(claim.file).exists():
         rerun = json.loads(room.rerun(claim.file).read_bytes())

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from course.homework.records import Records, read_records
+from course.homework.records import read_ids
 
 from .classroom import Classroom, File
 from .disk import write
@@ -56,13 +56,12 @@ def take_in(room: Classroom, source: Path) -> int:
         return _take_in(room, source, _in_zip(archive))
 
 
-def parse(content: bytes) -> tuple[Any, Records]:
-    """A notebook and its answers, or a ValueError that says why there are none."""
+def parse(content: bytes) -> Any:
+    """What a notebook's file holds, or a ValueError that says why it cannot be opened."""
     try:
-        notebook = json.loads(content)
+        return json.loads(content)
     except (ValueError, RecursionError):
         raise ValueError("It is empty, truncated or damaged: it cannot be opened.") from None
-    return notebook, read_records(notebook)
 
 
 def _take_in(room: Classroom, source: Path, found: Iterator[_Entry]) -> int:
@@ -128,7 +127,7 @@ def _size_inside(entry: _Entry) -> int:
 
 def _store(room: Classroom, file: File, content: bytes) -> None:
     try:
-        file.typed_ids = [typed[:200] for typed in parse(content)[1].student_ids[:10]]
+        file.typed_ids = [typed[:200] for typed in read_ids(parse(content))[:10]]
     except Exception as fault:
         # A file can hold anything at all, and none may stop the rest.
         if not (file.name.lower().endswith(".ipynb") or content.lstrip().startswith(b"{")):

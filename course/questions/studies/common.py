@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special
 
 from course.answers import Choice, Number
 from course.answers.key import Diagnosis
@@ -17,7 +17,7 @@ LEVELS = [90, 95, 99]
 
 def two_sided_p(t: float, df: int) -> float:
     """The chance of a t at least this far from 0."""
-    return float(2 * stats.t.sf(abs(t), df))
+    return float(2 * special.stdtr(df, -abs(t)))
 
 
 def clear_of(value: float, threshold: float, share: float = 0.1) -> bool:

@@ -1,7 +1,10 @@
 """Fitting a line to a few penguins, and its uncertainty."""
 
+from functools import cache
+
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy import special
 
 from course.answers import Key, mistakes
 from course.keys.line import intercept_key, least_squares, residual_key, slope_key
@@ -31,7 +34,7 @@ def draw(dice: Draw) -> Variant | None:
     x, y = dice.some(list(MEASURES), 2)
     n, level = 14 + dice.below(9), dice.one(LEVELS)
     v = Variant(
-        dice.rows(population("penguins", f"species == '{species}'"), n)[[x, y]],
+        dice.rows(_birds(species, x, y), n),
         species=species,
         x=x,
         y=y,
@@ -53,12 +56,17 @@ def draw(dice: Draw) -> Variant | None:
     return v if fair else None
 
 
+@cache
+def _birds(species: str, x: str, y: str) -> pd.DataFrame:
+    return population("penguins", f"species == '{species}'")[[x, y]]
+
+
 def _t(v: Variant) -> float:
     return least_squares(v.x, v.y)[1] / slope_error(v.x, v.y)
 
 
 def _multiplier(v: Variant) -> float:
-    return stats.t.isf(v["significance"] / 200, v["n"] - 2)
+    return -special.stdtrit(v["n"] - 2, v["significance"] / 200)
 
 
 def _residual(v: Variant) -> Key:
