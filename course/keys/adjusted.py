@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from statsmodels.regression.linear_model import OLS
 
 from course.answers import Number, mistakes
 from course.answers.key import Diagnosis
@@ -12,6 +11,9 @@ from course.answers.key import Diagnosis
 
 def regress(predictors: ArrayLike, y: ArrayLike) -> Any:
     """The statsmodels fit of y on an intercept and the columns of `predictors`."""
+    # Imported here, since it takes a second, and many questions never need it.
+    from statsmodels.regression.linear_model import OLS
+
     y = np.asarray(y, float)
     return OLS(y, np.column_stack([np.ones(len(y)), np.asarray(predictors, float)])).fit()
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special
 
 from course.answers import Number, mistakes
 from course.answers.numbers import Vector
@@ -18,7 +18,9 @@ def line_residuals(x: ArrayLike, y: ArrayLike) -> Vector:
 
 def squared_deviations(values: ArrayLike) -> float:
     """Σ(v − v̄)²: Sxx for x, SS_tot for y, and SS_res for the residuals."""
-    return float(np.var(np.asarray(values, float)) * np.size(values))
+    values = np.ravel(np.asarray(values, float))
+    deviations = values - values.sum() / values.size
+    return float(deviations @ deviations)
 
 
 def error_variance(x: ArrayLike, y: ArrayLike) -> float:
@@ -94,17 +96,17 @@ def t_key(estimate: float, error: float, hypothesised: float = 0) -> Number:
 
 def p_value_key(t: float, n: int) -> Number:
     """The two-sided p-value of a t statistic from a line through n rows."""
-    tail = stats.t.sf(abs(t), n - 2)
+    tail = special.stdtr(n - 2, -abs(t))
     return Number(
         2 * tail,
         {
             mistakes.ONE_SIDED_P: tail,
-            mistakes.NORMAL_FOR_T: 2 * stats.norm.sf(abs(t)),
+            mistakes.NORMAL_FOR_T: 2 * special.ndtr(-abs(t)),
             "That has n − 1 degrees of freedom. A line estimates two coefficients.": (
-                2 * stats.t.sf(abs(t), n - 1)
+                2 * special.stdtr(n - 1, -abs(t))
             ),
             "That has n degrees of freedom. Each estimated coefficient uses one up.": (
-                2 * stats.t.sf(abs(t), n)
+                2 * special.stdtr(n, -abs(t))
             ),
             "That is the area between the two tails. The p-value is in the tails.": 1 - 2 * tail,
         },
@@ -121,10 +123,10 @@ def slope_interval_key(x: ArrayLike, y: ArrayLike, level: float = 0.95) -> Numbe
         return slope + np.array([-1, 1]) * multiplier * error
 
     return Number(
-        interval(stats.t.ppf(quantile, df)),
+        interval(special.stdtrit(df, quantile)),
         {
-            mistakes.NORMAL_FOR_T: interval(stats.norm.ppf(quantile)),
-            mistakes.ONE_TAIL_QUANTILE: interval(stats.t.ppf(level, df)),
+            mistakes.NORMAL_FOR_T: interval(special.ndtri(quantile)),
+            mistakes.ONE_TAIL_QUANTILE: interval(special.stdtrit(df, level)),
             "That reaches one standard error each way. It needs a multiplier.": interval(1),
         },
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Self
 
-from scipy import stats
+from scipy import special
 
 T_COLUMNS = (0.95, 0.975, 0.995)
 GAP = "?"
@@ -78,7 +78,7 @@ def t_value(probability: float, df: int) -> Printed:
     """t(probability, df) as `t_table` prints it."""
     if probability not in T_COLUMNS:
         raise ValueError(f"The table of t has the columns {T_COLUMNS}, and not {probability}.")
-    return fixed(stats.t.ppf(probability, df), 3)
+    return fixed(special.stdtrit(df, probability), 3)
 
 
 def t_table(dfs: Iterable[int]) -> str:

@@ -125,8 +125,8 @@ def _rule_on_number(
     if not is_known_slip and fine.is_close(given, right):
         return RIGHT
     for errors, result in _consequences(problem, question, answers, marks):
-        follows = coarse.is_close(given, np.sort(np.ravel(result)).astype(float))
-        if follows and (errors or not (is_known_slip or ambiguous)):
+        counts = errors or not (is_known_slip or ambiguous)
+        if counts and coarse.is_close(given, np.sort(np.ravel(result)).astype(float)):
             return _carried(errors) if errors else RIGHT
     earlier = dict.fromkeys(q for route in question.follows for q in route.earlier)
     if ruling.mistake and (same := [q for q in earlier if marks[q].mistake == ruling.mistake]):
@@ -173,7 +173,7 @@ def _roundings(values: Vector) -> Iterator[tuple[float, ...]]:
     yield tuple(values)
     for style in (".4g", ".3g", ".3f", ".2f"):
         rounded = tuple(float(format(value, style)) for value in values)
-        if np.allclose(rounded, values, rtol=0.05, atol=0):
+        if all(abs(short - value) <= 0.05 * abs(value) for short, value in zip(rounded, values)):
             yield rounded
 
 
