@@ -10,12 +10,16 @@ import os
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, TextIO
 
 FINISHED = "finished"
 OUTPUTS = "execute_input stream display_data update_display_data execute_result error clear_output"
 SPARE_MEGABYTES = 768  # for what libraries and threads reserve, and never use
+IMPORTS = "from course.homework import start"  # marks the hand-out's cell that loads the libraries
+LIBRARY_OBJECTS = 500_000  # more than they make
 
 
 def main(megabytes: int) -> None:
@@ -29,16 +33,25 @@ def main(megabytes: int) -> None:
         options.append("--transport=ipc")
         _refuse_huge_requests(megabytes)
 
-    # Importing the libraries is most of a notebook's cost, and these two take a fifth off it.
-    gc.set_threshold(50_000)
-    sys.modules["debugpy"] = None  # type: ignore[assignment]
-    from ipykernel.kernelapp import IPKernelApp
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to load, and never used
+    with _importing():
+        from ipykernel.kernelapp import IPKernelApp
 
-    app = IPKernelApp.instance()
-    app.initialize(options)
+        app = IPKernelApp.instance()
+        app.initialize(options)
     threading.Thread(target=_run, args=(app, sources, replies), daemon=True).start()
     threading.Thread(target=_end_with, args=(requests,), daemon=True).start()
     app.start()
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Spare the garbage collector from searching libraries, while they load and afterwards."""
+    usual = gc.get_threshold()
+    gc.set_threshold(LIBRARY_OBJECTS)
+    yield
+    gc.freeze()
+    gc.set_threshold(*usual)
 
 
 def _refuse_huge_requests(megabytes: int) -> None:
@@ -63,7 +76,9 @@ def _run(app: Any, sources: list[str], replies: TextIO) -> None:
         client.start_channels(hb=False, stdin=False, control=False)
         client.wait_for_ready()
         for place, source in enumerate(sources):
-            if source.strip():
+            if not source.strip():
+                continue
+            with _importing() if IMPORTS in source else nullcontext():
                 client.execute_interactive(
                     source,
                     output_hook=partial(relay, place),

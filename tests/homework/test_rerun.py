@@ -93,6 +93,17 @@ def test_outputs_equal_those_of_a_stock_kernel(tmp_path):
     assert outputs(ours) == outputs(stock)
 
 
+def test_garbage_is_collected_as_usual_but_for_the_libraries(tmp_path):
+    imports = handout(stock_plan(1), "stats").cells[1].source.replace('""', '"007"')
+    loop = "class Ring: pass\nring = Ring()\nring.me, gone = ring, weakref.ref(ring)\ndel ring"
+    cells = [
+        imports,
+        "import gc, weakref\nprint(id(pd.DataFrame) in map(id, gc.get_objects()))",
+        f"{loop}\nmore = [[] for _ in range(30_000)]\nprint(gone())",
+    ]
+    assert said(run(tmp_path, {"a": cells})["a"])[1:] == ["False", "None"]
+
+
 @pytest.fixture(scope="module")
 def troubles(tmp_path_factory):
     grow = "kept = []\nfor _ in range(40): kept.append(b'x' * 50_000_000)"
