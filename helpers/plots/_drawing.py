@@ -86,9 +86,9 @@ def dots(
 
 def _bins(values: np.ndarray, count: int) -> tuple[np.ndarray, float, float]:
     """Which of these many equal bins each value is in, and where the bins start and end."""
-    low, high = float(values.min()), float(values.max())
-    high += high == low
-    return ((values - low) * ((count - 1e-6) / (high - low))).astype(np.int16), low, high
+    low = float(values.min())
+    span = float(values.max()) - low or 1
+    return ((values - low) * ((count - 1e-6) / span)).astype(np.int16), low, low + span
 
 
 def trend(ax: Axes, x: Any, y: Any) -> None:
