@@ -223,8 +223,8 @@ def read_the_t_statistics() -> Key:
         # Compare the fall for each of the q = 2 columns with s squared.
         stone_f = (fall / 2) / stony_s_squared  # = 2.408
     """,
-    right="On 2 and 34 degrees of freedom, that gives p = 0.11. These 40 mixes cannot tell "
-    "whether the stone matters.",
+    right="On 2 and 34 degrees of freedom, that gives p = 0.11. The verdict is fragile: p is "
+    "0.006 without the unusually strong mix, and 0.42 on all 40 with fly ash in both models.",
 )
 def f_for_the_stone() -> Key:
     mixes, _ = laboratory()
@@ -288,8 +288,8 @@ def same_rows() -> Key:
         # Measure its prediction errors on the rows that it has not seen.
         fresh_rmse = rmse(ash_model, fresh)  # = 7.615
     """,
-    right="That is a little better than `fuller`, so on these fresh rows the fly ash accounts "
-    "for all of that model's gain.",
+    right="That is a little better than `fuller`, so on these fresh rows the superplasticizer "
+    "adds nothing once the fly ash is in the model.",
 )
 def error_on_fresh_rows() -> Key:
     mixes, fresh = laboratory()

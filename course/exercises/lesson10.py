@@ -289,9 +289,9 @@ def merging_without_a_star() -> Key:
         # h.compare(fewer_colours, all_colours) does the same sum.
         colourless_f = (extra_ss / 2) / all_colours.scale  # = 5.7601
     """,
-    right="The p-value is 0.003, so the test rejects the merge: D stones cost more than E and F "
-    "stones of the same weight. A good reason makes a merge worth testing, but the levels "
-    "may still turn out to differ.",
+    right="The p-value is 0.003, so the test rejects the merge: on average, D stones cost more "
+    "than E and F stones of the same weight. A good reason makes a merge worth testing, but "
+    "the levels may still turn out to differ.",
 )
 def f_for_a_merge() -> Key:
     apart, merged = _price_by_colour(), _price_by_colour("DEF")
