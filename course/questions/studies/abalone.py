@@ -26,7 +26,7 @@ from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
 from .common import clear_of, either
 
-# Among all the abalone each of these fans out, and some bend sharply. A sample may show neither.
+# Among all the abalone each of these fans out or bends, and some do both. A sample may not.
 PAIRS = [
     ("length", "whole_weight"),
     ("diameter", "shell_weight"),
@@ -119,8 +119,8 @@ def _assessment(v: Variant) -> str:
         verdict = "The line may do for an average, but I would not rely on its standard errors."
     else:
         verdict = (
-            "Once that row is checked, these few abalone give no reason to reject the line, "
-            "though a larger sample might."
+            "If that row's record is sound, and so is that of any row far from the line, these "
+            "few abalone show no clear need for another shape, though a larger sample might."
         )
     return " ".join(
         [

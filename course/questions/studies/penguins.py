@@ -101,7 +101,7 @@ def _explanation(v: Variant) -> str:
         f"birds on these islands runs from {lower:.3g} to {upper:.3g} mm per mm. "
         f"{verdict} (p = {two_sided_p(_t(v), v['n'] - 2):.2g}). "
         "The slope is for both sexes together, and since males are the larger in both "
-        "measurements, it would probably be different within one sex."
+        "measurements, the true slope within one sex is probably shallower, and may be near 0."
     )
 
 
