@@ -1,9 +1,9 @@
 """What one cell of text is: nothing, a word or a figure, and which number it spells."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import filterfalse, islice
+from unicodedata import normalize
 
 import numpy as np
 
@@ -35,21 +35,27 @@ _NUMBER = {
 }
 
 
-def clean(text: str) -> str:
-    """The text without padding, and with each accented letter spelt in one way."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.replace("\xa0", " ")).strip("\ufeff\u200b ")
-    return text.strip().strip("\0")
+def cleaned(texts: list[str]) -> list[str]:
+    """The texts without padding, and with each accented letter spelt in one way."""
+    if (joined := "".join(texts)).isascii() and "\0" not in joined and "\r" not in joined:
+        return list(map(str.strip, texts))
+    texts = [normalize("NFC", text.replace("\xa0", " ").replace("\r\n", "\n")) for text in texts]
+    return [text.strip("\ufeff\u200b ").strip().strip("\0") for text in texts]
 
 
-def kinds_of(texts: Collection[str], missing: Iterable[object] = ()) -> np.ndarray:
+def kinds_of(texts: np.ndarray, missing: Iterable[object] = ()) -> np.ndarray:
     """The kind of each cell."""
     known = _KNOWN | dict.fromkeys([*NO_NUMBER, *map(str, missing)], MISSING)
-    return np.fromiter(map(known.get, texts, map(_kind, texts)), np.int8, len(texts))
+    # A text that starts with a letter is a word, unless a currency or a known cell starts so too.
+    initials, kinds = texts.astype("U1"), np.full(len(texts), WORD, np.int8)
+    doubtful = [ord(text[0]) for text in [*"ACEGRUkz", *known] if text[:1].isalpha()]
+    is_open = ~np.strings.isalpha(initials) | np.isin(initials.view(np.int32), doubtful)
+    kinds[is_open] = [known[text] if text in known else _kind(text) for text in texts[is_open]]
+    return kinds
 
 
 def _kind(text: str) -> int:
-    if text.isidentifier():  # a quick way out for most labels
+    if text.isidentifier():
         return WORD
     return FIGURE if _FIGURE.fullmatch(text) else COMMENT if _COMMENT.fullmatch(text) else WORD
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import RegressionError, note
 from .cells import CODE, MISSING, NO_LABEL, UNIT, number
-from .grid import Column, Grid
+from .grid import Grid, Numbers, Texts
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -26,14 +26,14 @@ class Interpreter:
         self.strays: dict[str, str] = {}  # each cell that keeps a column as text, and where one is
         self.blanked: dict[str, str] = {}  # likewise, each label that is read as missing
 
-    def typed(self, name: str, column: Column) -> Any:
+    def typed(self, name: str, column: Numbers | Texts) -> Any:
         """The column's cells, as an array of the type that they share."""
-        if not column.is_text:
+        if isinstance(column, Numbers):
             is_all = len(self.rows) == len(column.cells)
-            return column.cells if is_all else _whole(column.cells[self.rows])
-        self.name, self.column, self.codes = name, column, column.codes[self.rows]
+            return column.cells if is_all else _whole(column.values[self.rows])
+        self.name, self.column, codes = name, column, column.codes[self.rows]
         used = np.zeros(len(column.texts), bool)
-        used[self.codes] = True
+        used[codes] = True
         filled = used & (column.text_kinds > MISSING)
         texts = column.texts[filled]
         if 0 < len(texts) < 10 and {text.lower() for text in texts} <= {"true", "false"}:
@@ -42,8 +42,8 @@ class Interpreter:
             for code in np.flatnonzero(used & (column.text_kinds == MISSING)):
                 filled[code] = self._is_label(column.texts[code], texts)
             values = column.texts[filled]
-        places = np.where(filled, filled.cumsum() - 1, -1)[self.codes]
-        cells = pd.Series(values).reindex(places).values
+        places = np.where(filled, filled.cumsum() - 1, -1).take(codes)
+        cells = pd.api.extensions.take(pd.Series(values).values, places, allow_fill=True)
         if cells.dtype == "boolean" and not cells.isna().any():
             return cells.to_numpy(bool)
         return _whole(cells) if cells.dtype == float else cells
@@ -64,7 +64,7 @@ class Interpreter:
             note(f"{where} is read as missing. To keep it, give {advice('keep', self.blanked)}.")
 
     def _where(self, text: str) -> str:
-        row = self.rows[(self.column.texts == text)[self.codes].argmax()]
+        row = self.rows[self.column.holding([text])[self.rows].argmax()]
         return f"'{text}' in row {self.grid.numbers[row]} of column '{self.name}'"
 
     def _has_strays(self, texts: np.ndarray) -> bool:

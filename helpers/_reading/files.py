@@ -5,19 +5,30 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
+
+import numpy as np
 
 from ..errors import RegressionError, listing, suggestion
-from .cells import clean
+from .cells import cleaned
 from .workbooks import sheet_as_csv
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 DATA_FILES = (".csv", ".tsv", ".txt", ".dat", *WORKBOOKS)
 MOST_TEXT_MB, MOST_WORKBOOK_MB = 1000, 50
+
+
+class Survey(NamedTuple):
+    """What one pass over a file shows, so that pandas can be spared work. By default, nothing."""
+
+    path: Path | None = None  # if pandas can open it unaided, which lets it use several cores
+    lines: float = np.inf
+    is_padded: bool = True  # whether any cell may start with a space
 
 
 @dataclass(frozen=True)
@@ -27,17 +38,25 @@ class Source:
     open: Callable[[], IO[str]]
     sep: str
     doubt: str = ""  # a note to give if the letters may have been misread
+    survey: Survey = Survey()
 
     def rows(self, most: int | None = None) -> list[list[str]]:
         """The cells of each row, without padding. Empty rows are kept, so that numbers hold."""
         with self.open() as file:
-            reader = csv.reader(file, delimiter=self.sep, skipinitialspace=True)
-            return [list(map(clean, row)) for row in islice(reader, most)]
+            return list(map(cleaned, islice(_split(file, self.sep), most)))
 
-    def widths(self) -> list[int]:
+    def widths(self) -> Iterator[int]:
         """How many cells each row has, empty or not."""
         with self.open() as file:
-            return list(map(len, csv.reader(file, delimiter=self.sep, skipinitialspace=True)))
+            for line in file:
+                if '"' in line or self.sep == " ":
+                    yield len(next(_split(chain([line], file), self.sep)))
+                else:
+                    yield line.count(self.sep) + 1
+
+
+def _split(lines: Iterable[str], sep: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
 
 def open_table(
@@ -59,7 +78,8 @@ def open_table(
     if is_workbook:
         text = sheet_as_csv(path, sheet, decimal or ".")
         return Source(lambda: io.StringIO(text, newline=None), ",")
-    encoding, doubt = (encoding, "") if encoding else _encoding(path)
+    survey = Survey() if encoding else _survey(path)
+    encoding, doubt = (encoding or "utf-8", "") if encoding or survey.path else _encoding(path)
     with path.open(encoding=encoding, errors="replace") as file:
         start = file.read(2**16)
     if start.count("\0") > len(start) / 50 or start.startswith(("PK\3", "%PDF")):
@@ -74,14 +94,27 @@ def open_table(
         return file
 
     lines = [line for line in start.split("\n") if line and not line.startswith("# ")][:100]
-    return Source(open_text, sep or max("\t;,|", key=lambda mark: _regularity(lines, mark)), doubt)
+    sep = sep or max("\t;,|", key=lambda mark: _regularity(lines, mark))
+    return Source(open_text, sep, doubt, survey)
+
+
+def _survey(path: Path) -> Survey:
+    """The survey of a file in UTF-8, unless a line ends in a bare CR, which pandas misreads."""
+    lines, is_padded = 1, False
+    with suppress(UnicodeError), path.open("rb") as file:
+        while chunk := file.read(2**18) + file.readline():
+            if "\r" in chunk.decode() and re.search(rb"\r(?!\n)", chunk):
+                return Survey()
+            codes = np.frombuffer(chunk, np.uint8)
+            lines += int(np.count_nonzero(codes == ord("\n")))
+            if b" " in chunk and not codes[np.flatnonzero(codes == 32) - 1].tobytes().isalnum():
+                is_padded = True
+        return Survey(path, lines, is_padded)
+    return Survey()
 
 
 def _encoding(path: Path) -> tuple[str, str]:
     """The encoding to use, and a note unless it is a form of Unicode, which leaves no doubt."""
-    with path.open("rb") as file:
-        if all(map(bytes.isascii, iter(lambda: file.read(2**18), b""))):  # nothing to decode
-            return "utf-8", ""
     from bs4.dammit import UnicodeDammit  # slow to import, and seldom needed
 
     decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
@@ -101,6 +134,6 @@ def _encoding(path: Path) -> tuple[str, str]:
 
 def _regularity(lines: list[str], sep: str) -> tuple[int, bool]:
     """How many rows the separator cuts into the usual number of cells, if that is several."""
-    widths = Counter(map(len, csv.reader(lines, delimiter=sep, skipinitialspace=True)))
+    widths = Counter(map(len, _split(lines, sep)))
     width, rows = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
     return (rows, False) if width > 1 else (0, sep == ",")

@@ -1,6 +1,7 @@
 """Rows that summarise other rows: known by their label, by their arithmetic, or by both."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,10 +12,11 @@ from .grid import Grid
 FOOT = 12  # the most rows that a block of summaries has
 _TOTAL = r"(grand |sub[- ]?)?(totals?|totale|totaal|summe|gesamt)"
 _LABEL = re.compile(
-    r"(?i)(?=[acgmnost]|\S++ )"  # a quick way out for most labels
-    rf"(?:(?P<total>{_TOTAL})|(?P<sum>sum|(\S+ )?{_TOTAL}( .+)?|all|overall)"
-    r"|(?P<mean>(\S+ )?(mean|average|avg\.?)( .+)?)|(?P<median>median)|(?P<size>n|count)"
-    r"|(?P<std>s\.?d\.?|std\.?|st(d|andard)?\.? ?dev\S*)|(?P<min>min(imum)?)|(?P<max>max(imum)?)):?"
+    r"(?i)\n(?=[acgmnost]|\S++ [agmst])"  # a quick way out for most labels
+    rf"(?:(?P<total>{_TOTAL})|(?P<sum>sum|(\S++ )?{_TOTAL}( .+)?|all|overall)"
+    r"|(?P<mean>(\S++ )?(mean|average|avg\.?)( .+)?)|(?P<median>median)|(?P<size>n|count)"
+    r"|(?P<std>s\.?d\.?|std\.?|st(d|andard)?\.? ?dev\S*)|(?P<min>min(imum)?)|(?P<max>max(imum)?))"
+    r":?(?=\n)"
 )
 
 
@@ -28,14 +30,15 @@ def summary_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]
     labelled = {at[-1] for _, at, mark in suspects if mark == "label"} | {len(rows)}
     foot = max(len(rows) - FOOT, len(rows) / 3)
     for statistic, at, mark in suspects:
+        is_summary = _holds(values, at, statistic.replace("total", "sum"), mark)
         is_lone_at_foot = len(at) == 1 and at[0] >= foot
         # The label is evidence enough if it ends the table, or if another such label follows.
         is_plain = mark == "label" and statistic in ("sum", "mean") and at[0] + 1 in labelled
-        is_summary = _holds(values, at, statistic.replace("total", "sum"), mark)
-        if is_summary or (is_plain and is_lone_at_foot):
-            # What follows the one summary of a table, such as a standard error, is more of it.
-            found[slice(at[0], None) if is_lone_at_foot else at] = True
-        elif statistic == "total" and (len(at) > 1 or not 0 < at[0] < foot):
+        # Total can be a name, but only once, and in the middle of the table.
+        is_total = statistic == "total" and (len(at) > 1 or not 0 < at[0] < foot)
+        if is_lone_at_foot and (is_summary or is_plain):
+            found[at[0] :] = True  # what follows, such as a standard error, is more of the summary
+        elif is_summary or is_total:
             found[at] = True
     return rows[found].tolist()
 
@@ -43,27 +46,48 @@ def summary_rows(grid: Grid, rows: np.ndarray, numeric: np.ndarray) -> list[int]
 def _suspects(grid: Grid, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray, str]]:
     """A statistic, the rows that might hold it, and what marks them out, if anything does."""
     first = next(column.kinds[rows] for column in grid.columns if column.kinds[rows].any())
-    for column in grid.columns:
-        promised = [label and label.lastgroup for label in map(_LABEL.fullmatch, column.texts)]
-        for statistic in filter(None, set(promised)):
-            if len(at := np.flatnonzero((np.array(promised) == statistic)[column.codes[rows]])):
+    ends = [0, *range(4, len(rows))[-FOOT // 2 :]] if len(rows) > 4 else []
+    for column in grid.text_columns:
+        labels = defaultdict(list)
+        for match in _LABEL.finditer("\n".join(["", *column.texts.tolist(), ""])):
+            labels[str(match.lastgroup)].append(match[0][1:])
+        for statistic, texts in labels.items():
+            if len(at := np.flatnonzero(column.holding(texts)[rows])):
                 yield statistic, at, "label"
     for statistic in ("sum", "mean"):
         for at in np.flatnonzero(first == BLANK), np.flatnonzero(first == WORD):
             if 0 < len(at) <= len(rows) / 3:
                 yield statistic, at, "first cell"
-        for row in [0, *range(4, len(rows))[-FOOT // 2 :]] if len(rows) > 4 else []:
+        for row in ends:
             yield statistic, np.array([row]), ""
 
 
-def _holds(
-    values: list[np.ndarray], at: np.ndarray, statistic: str, mark: str, again: bool = True
-) -> bool:
-    """Whether the first of these rows has the statistic of those above it, or at the top, below."""
+def _holds(values: list[np.ndarray], at: np.ndarray, statistic: str, mark: str) -> bool:
+    """Whether enough columns show that these rows hold the statistic."""
+    verdicts = _verdicts(values, at, statistic, mark)
+    if not mark:
+        agreeing, is_last = sum(verdicts), at[0] == len(values[0]) - 1
+        if statistic == "mean":
+            return agreeing == len(verdicts) > 1
+        return agreeing >= max(2, len(verdicts) - 1) or is_last and verdicts == [True]
+    if len(at) > 1 and at[0]:  # once could be chance, so the next group must agree too
+        rest = [column[at[0] + 1 :] for column in values]
+        if not _is_most(_verdicts(rest, at[1:] - at[0] - 1, statistic, mark), len(at) - 1):
+            return False
+    return _is_most(verdicts, len(at))
+
+
+def _is_most(verdicts: list[bool], suspects: int) -> bool:
+    """Whether half of the columns agree, or more than half if there are several such rows."""
+    return any(verdicts) and 2 * sum(verdicts) >= len(verdicts) + (suspects > 1)
+
+
+def _verdicts(values: list[np.ndarray], at: np.ndarray, statistic: str, mark: str) -> list[bool]:
+    """By column, whether the first row has the statistic of those above, or at the top, below."""
     others = slice(at[0]) if at[0] else slice(1, at[1] if len(at) > 1 else None)
     verdicts: list[bool] = []
     for column in values:
-        if not mark and verdicts.count(False) > (statistic == "sum"):
+        if not mark and verdicts.count(False) > (statistic == "sum"):  # past saving
             break
         value, group = column[at[0]], column[others]
         group = group if (is_finite := np.isfinite(group)).all() else group[is_finite]
@@ -71,15 +95,7 @@ def _holds(
             exact = group.std(ddof=1) if statistic == "std" else getattr(np, statistic)(group)
             places = next((n for n in range(9) if round(value, n) == value), 9)
             room = min(0.501 * 10.0**-places, abs(exact) * (0.05 if mark else 0.005))
-            agrees = abs(value - exact) <= room
             # Unless a lone label vouches for it, a value that other rows have may agree by chance.
-            verdicts.append(agrees and (mark == "label" and len(at) == 1 or value not in group))
-    if len(at) > 1 and at[0] and again:  # once could be chance, so the next group must agree too
-        rest = [column[at[0] + 1 :] for column in values]
-        verdicts = verdicts if _holds(rest, at[1:] - at[0] - 1, statistic, mark, False) else []
-    if mark:
-        return 2 * sum(verdicts) >= len(verdicts) + (len(at) > 1) and any(verdicts)
-    if statistic == "mean":
-        return len(verdicts) > 1 and all(verdicts)
-    is_last = at[0] == len(values[0]) - 1
-    return sum(verdicts) >= max(2, len(verdicts) - 1) or is_last and verdicts == [True]
+            is_vouched = mark == "label" and len(at) == 1
+            verdicts.append(abs(value - exact) <= room and (is_vouched or value not in group))
+    return verdicts

@@ -15,14 +15,34 @@ pytestmark = pytest.mark.filterwarnings("ignore::helpers.errors.RegressionNote")
 def first_advice(read, content):
     with pytest.raises(h.RegressionError) as refusal:
         read(content)
-    option, value = re.search(r"give (\w+)=(\[.*?\]|\d+)", str(refusal.value)).groups()
-    return read(content, **{option: json.loads(value)})
+    advice = re.search(r"give (.*?)\.", str(refusal.value))[1]
+    options = re.findall(r"(\w+)=(\[.*?\]|\d+)", advice)
+    return read(content, **{option: json.loads(value) for option, value in options})
 
 
-@pytest.mark.parametrize("title", ["Spring trial,North farm,draft", "Yield, farms, 2024", "A,A,A"])
+TITLES = ["Spring trial,North farm,draft", "Yield, farms, 2024", "A,A,A"]
+WORDS = "".join(f"p{n},{['clay', 'loam'][n % 2]},{'NSE'[n % 3]}\n" for n in range(7))
+
+
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize("below", [BODY, f",kg,cm\n{BODY}", f"Text,(t),(mm)\n{BODY}Total,11.5,21"])
 @pytest.mark.parametrize("names", ["Name,y,x", "Name,Crop (t/ha),Rain", "Name,2020,2021"])
-def test_a_title_that_fills_every_column(read, title, names):
-    assert first_advice(read, f"{title}\n{names}\n{BODY}").equals(read(f"{names}\n{BODY}"))
+def test_a_title_that_fills_every_column(read, title, names, below):
+    assert first_advice(read, f"{title}\n{names}\n{below}").equals(read(f"{names}\n{BODY}"))
+
+
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize(
+    "names", ["plot,soil,side", "\nplot,soil,side", "plot,soil,side\n(a),(b),(c)"]
+)
+def test_a_title_over_a_table_of_words(read, title, names):
+    table = first_advice(read, f"{title}\n{names}\n{WORDS}")
+    assert table.to_csv(index=False, lineterminator="\n") == f"plot,soil,side\n{WORDS}"
+
+
+def test_a_first_row_of_words_with_some_labels_of_its_own_is_data(read):
+    assert len(read(f"plot,soil,side\nedge,peat,N\n{WORDS}")) == 8
+    assert len(read("country,capital\nPeru,Lima\nChad,N'Djamena\nFiji,Suva\n")) == 3
 
 
 @pytest.mark.parametrize("units", ["Text,kg,cm", "Text,(bu),(in)", ",t/ha,mm", "Text,%,%"])
