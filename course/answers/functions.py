@@ -14,10 +14,7 @@ from .forms import as_vector, how_many
 from .key import Diagnosis, FormError, Judgement, Key, is_blank
 from .rounding import Vector
 
-NOT_ON_EVERY_EXAMPLE = (
-    "It does not give the right result on every example. Try it on numbers small enough to work "
-    "by hand."
-)
+LONGEST_SHOWN = 12  # values of an argument or a result
 
 
 @dataclass
@@ -76,7 +73,18 @@ class Function(Key):
             return Judgement(
                 "wrong", "That is close. If your function rounds, let it return all the digits."
             )
-        return Judgement("wrong", NOT_ON_EVERY_EXAMPLE)
+        return Judgement("wrong", self._counterexample(answer))
+
+    def _counterexample(self, results: list[Vector]) -> str:
+        """The smallest case that the function gets wrong, with what it gave and should give."""
+        agreements = self._agreements(results, self.value)
+        wrong = [each for *each, agrees in zip(self.cases, results, agreements) if not agrees]
+        case, result = min(wrong, key=lambda each: sum(map(np.size, each[0])))
+        wanted = as_vector(self.value(*copy.deepcopy(case)))
+        return (
+            f"Given `{', '.join(map(_shown, case))}`, your function returns {_shown(result)}, and "
+            f"it should return {_shown(wanted)}. Work that example by hand, a line at a time."
+        )
 
     def _agreements(
         self, results: list[Vector], function: Callable[..., Any], slack: float = 1e-6
@@ -86,6 +94,18 @@ class Function(Key):
             got.shape == want.shape and np.allclose(got, want, rtol=slack, atol=slack / 1000)
             for got, want in zip(results, expected)
         ]
+
+
+def _shown(value: Any) -> str:
+    """An argument or a result, briefly."""
+    if callable(value):
+        return "a function"
+    if np.ndim(value) > 1:
+        return f"[{', '.join(map(_shown, np.asarray(value)[:LONGEST_SHOWN]))}]"
+    parts = [f"{v:.5g}" if isinstance(v, float) else repr(v) for v in np.ravel(value).tolist()]
+    if len(parts) > LONGEST_SHOWN:
+        parts[LONGEST_SHOWN:] = ["…"]
+    return parts[0] if len(parts) == 1 else f"[{', '.join(parts)}]"
 
 
 def outside_names(function: Any) -> list[str]:

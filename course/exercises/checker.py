@@ -11,7 +11,6 @@ from course.cards.deck import load_deck
 from course.lessons import lesson_paths
 from helpers.errors import RegressionError
 
-from .clues import clue
 from .diagnosis import second_opinion, silence
 from .guard import running_exercise
 from .place import place_of
@@ -57,7 +56,7 @@ def check(label: str, answer: Any) -> Verdict:
     try:
         judgement = key.judge(answer)
         if place:
-            judgement = second_opinion(exercise, place, answer, judgement, notebook)
+            judgement = second_opinion(exercise, place, answer, judgement, notebook, code)
     except Exception:
         # An answer can be any object at all, and none of them may stop the notebook.
         return Verdict("wrong", "Not yet. That is not the kind of answer that this asks for.")
@@ -66,8 +65,7 @@ def check(label: str, answer: Any) -> Verdict:
     if judgement.outcome == "right":
         return Verdict("right", f"Right. {exercise.right}")
     unknown = f'That is not a slip that this check knows. Try `hint("{exercise.label}")`.'
-    message = judgement.message or place and clue(code, exercise.solution, place, notebook)
-    return Verdict("wrong", f"Not yet. {message or unknown}", _link(exercise, judgement))
+    return Verdict("wrong", f"Not yet. {judgement.message or unknown}", _link(exercise, judgement))
 
 
 def _link(exercise: Exercise, judgement: Judgement) -> str:

@@ -1,4 +1,4 @@
-"""Explains an answer that its key cannot, by finding a slip in the solution that leads to it."""
+"""Explains an answer that its key cannot, from the solution and the student's own working."""
 
 import contextlib
 import io
@@ -8,18 +8,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from course.answers import Function, Judgement, Number
+import numpy as np
+
+from course.answers import Function, Judgement, Key, Number
 from course.answers.forms import as_vector
-from course.answers.functions import NOT_ON_EVERY_EXAMPLE
 from course.answers.rounding import is_exact, significant_digits
 
+from .cell import Cell, read_cell
+from .clues import Comparison
 from .place import Place
 from .ranges import impossible
 from .registry import Exercise
 from .slips import ROUNDED_EARLY, Slips
 from .working import Changes, Working
 
-PATIENCE = 2.0  # seconds of computing for the whole search
+PATIENCE = 0.4  # seconds of computing for the whole search
 CERTAIN = 6  # digits of agreement that overrule what the key has said
 
 # Whether the result of a slip is the student's answer, to at least so many digits.
@@ -27,37 +30,61 @@ Match = Callable[[Any, int], bool]
 
 
 def second_opinion(
-    exercise: Exercise, place: Place, answer: Any, first: Judgement, lesson: Mapping[str, Any]
+    exercise: Exercise,
+    place: Place,
+    answer: Any,
+    first: Judgement,
+    lesson: Mapping[str, Any],
+    code: str = "",
 ) -> Judgement:
-    """The key's judgement, or a more exact one."""
-    key = exercise.key()
-    if first.outcome in ("blank", "form"):
+    """The key's judgement, or a more exact one. `code` is that of the student's cell."""
+    key, second = exercise.key(), first
+    if _is_settled(key, answer, first):
         return first
-    if isinstance(key, Function) and first.outcome == "wrong":
-        slips = _search(exercise, place, lesson, _function_match(key, answer), first)
-        return Judgement.diagnosed(*slips) if slips else first
-    if not isinstance(key, Number):
-        return first
-
-    given = key.interpret(answer)
-    known = [key.value, *key.mistakes.values()]
-    if any(key.rounding.is_rounding(given, as_vector(value)) for value in known):
-        return first
-    digits = max(map(significant_digits, given))
-    if _is_explained(first) and digits < CERTAIN:
-        return first
-    if first.outcome == "right" and key.within is not None:
-        return first
-    slips = _search(exercise, place, lesson, _number_match(key, given, digits), first)
-    if first.outcome == "right" and (not slips or ROUNDED_EARLY in slips):
-        return first
-    second = Judgement.diagnosed(*slips) if slips else first
-    if warning := impossible(place.answer, given, as_vector(key.value)):
+    # The student may have changed the notebook's variables in any way at all.
+    with contextlib.suppress(Exception), silence():
+        ours = Working(exercise.solution, place.answer, lesson)
+        if ours.can_be_changed and key.judge(ours.answer).outcome == "right":
+            cell = None if callable(answer) else read_cell(code, exercise.solution, lesson)
+            used = {name: lesson[name] for name in cell.inputs & lesson.keys()} if cell else lesson
+            slips = _search(Slips(ours, place, used), key, answer)
+            if slips and not (first.outcome == "right" and ROUNDED_EARLY in slips):
+                second = Judgement.diagnosed(*slips)
+            elif cell and first.outcome == "wrong":
+                comparison = Comparison(_verified(cell, answer), ours, key, place, lesson)
+                message = comparison.fault() or first.message or comparison.differences()
+                second = Judgement("wrong", message)
+    if isinstance(key, Number) and second.outcome != "right":
+        warning = impossible(place.answer, key.interpret(answer), as_vector(key.value))
         return replace(second, message=f"{warning} {second.message}".strip())
     return second
 
 
-def _number_match(key: Number, given: Any, digits: int) -> Match:
+def _is_settled(key: Key, answer: Any, first: Judgement) -> bool:
+    """Whether the key's judgement needs no second look."""
+    if not isinstance(key, Number) or first.outcome in ("blank", "form"):
+        return first.outcome != "wrong"
+    given = key.interpret(answer)
+    known = [key.value, *key.mistakes.values()]
+    if any(key.rounding.is_rounding(given, as_vector(value)) for value in known):
+        return True
+    if first.outcome == "right" and key.within is not None:
+        return True
+    return first.outcome != "wrong" and max(map(significant_digits, given)) < CERTAIN
+
+
+def _verified(cell: Cell, answer: Any) -> Cell:
+    """The cell, without its values unless running it again gave the student's answer."""
+    with contextlib.suppress(TypeError, ValueError):
+        if cell.working and np.allclose(as_vector(cell.working.answer), as_vector(answer), atol=0):
+            return cell
+    return replace(cell, working=None)
+
+
+def _number_match(key: Number, answer: Any) -> Match:
+    given = key.interpret(answer)
+    digits = max(map(significant_digits, given))
+
     def matches(result: Any, needed: int) -> bool:
         numbers = key.read(result)
         if not numbers.any():
@@ -70,32 +97,30 @@ def _number_match(key: Number, given: Any, digits: int) -> Match:
 
 
 def _function_match(key: Function, answer: Any) -> Match:
-    with silence():
-        results = key.read(answer)
+    results = key.read(answer)
     return lambda other, _: (
         replace(key, value=other, mistakes={}).compare(results).outcome == "right"
     )
 
 
-def _search(
-    exercise: Exercise, place: Place, lesson: Mapping[str, Any], matches: Match, first: Judgement
-) -> list[str]:
+def _search(slips: Slips, key: Key, answer: Any) -> list[str]:
     """The messages of the likeliest kind of slip that leads to the answer."""
+    if isinstance(key, Number):
+        matches = _number_match(key, answer)
+    elif isinstance(key, Function):
+        matches = _function_match(key, answer)
+    else:
+        return []
     deadline = time.thread_time() + PATIENCE
     found: list[str] = []
-    # The student may have changed the notebook's variables in any way at all.
-    with contextlib.suppress(Exception), silence():
-        working = Working(exercise.solution, place.answer, lesson)
-        if not working.can_be_changed or exercise.key().judge(working.answer).outcome != "right":
-            return []
-        for kind in Slips(working, place, lesson).kinds():
-            if found or kind.is_last_resort and _is_explained(first):
-                break
-            for message, changes in kind.slips():
-                if time.thread_time() > deadline or len(found) == kind.most_named:
-                    return found
-                if message not in found and _leads_there(working, changes, matches, kind.digits):
-                    found.append(message)
+    for kind in slips.kinds():
+        for message, changes in kind.slips():
+            if time.thread_time() > deadline or len(found) == kind.most_named:
+                return found
+            if message not in found and _leads_there(slips.working, changes, matches, kind.digits):
+                found.append(message)
+        if found:
+            break
     return found
 
 
@@ -104,10 +129,6 @@ def _leads_there(working: Working, changes: Changes, matches: Match, digits: int
         return matches(working.answer_with(changes), digits)
     except Exception:
         return False  # many changes make nonsense of the solution
-
-
-def _is_explained(judgement: Judgement) -> bool:
-    return judgement.outcome != "wrong" or judgement.message not in ("", NOT_ON_EVERY_EXAMPLE)
 
 
 @contextlib.contextmanager

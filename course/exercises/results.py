@@ -13,12 +13,9 @@ _SCORES = ("rsquared", "rsquared_adj", "ssr", "ess", "centered_tss", "scale", "f
 _SUMMARIES = ("mean", "median", "var", "std", "sum", "min", "max")
 
 
-def model_scores(model: Any) -> Iterator[Result]:
-    return ((f".{name}", getattr(model, name)) for name in _SCORES)
-
-
 def model_results(model: Any) -> Iterator[Result]:
-    yield from model_scores(model)
+    for name in _SCORES:
+        yield f".{name}", getattr(model, name)
     for name in ("params", "bse", "tvalues", "pvalues"):
         for term, value in pd.Series(getattr(model, name)).head(FEW_LABELS).items():
             yield f'.{name}["{term}"]', value

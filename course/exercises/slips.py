@@ -6,13 +6,11 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.regression.linear_model import RegressionResults, RegressionResultsWrapper
 
 from course.answers.forms import FEW_LABELS, read_numbers
 from course.answers.mistakes import X_AND_Y_SWAPPED
@@ -20,7 +18,8 @@ from course.display import readable
 
 from .miscalculations import miscalculations
 from .place import Place
-from .results import model_results, model_scores, table_results
+from .results import model_results, table_results
+from .values import is_column, is_model, is_number, is_table
 from .working import Changes, Working
 
 Slip = tuple[str, Changes]
@@ -34,7 +33,6 @@ _SHIFTS = {
     -2: "two degrees of freedom too few",
 }
 _DISTRIBUTION = re.compile(r"stats\.(t|f|chi2)\.\w+")
-_QUANTILES = [0.9, 0.95, 0.975, 0.99, 0.995]
 _LOOK_ALIKES = [
     ["rsquared", "rsquared_adj"],
     ["ssr", "ess", "centered_tss", "scale"],
@@ -55,7 +53,6 @@ class Kind:
     slips: Callable[[], Iterator[Slip]]
     digits: int  # of agreement with an answer, that are too many to be a coincidence
     most_named: int = 1
-    is_last_resort: bool = False  # tried only when there is nothing else to say
 
 
 @dataclass
@@ -64,7 +61,7 @@ class Slips:
 
     working: Working
     place: Place
-    lesson: Mapping[str, Any]
+    lesson: Mapping[str, Any]  # those of its variables that the student may have used
 
     def kinds(self) -> list[Kind]:
         """Each kind of slip, the likeliest first."""
@@ -82,10 +79,6 @@ class Slips:
             Kind(self.other_columns, 4),
             Kind(self.summaries, 4),
             Kind(self.swaps, 4),
-            Kind(self.mixed_up_figures, 5),
-            Kind(self.copied_figures, 5),
-            Kind(self.left_over_results, 6),
-            Kind(self.two_at_once, 7, is_last_resort=True),
         ]
 
     @property
@@ -116,7 +109,7 @@ class Slips:
             if isinstance(node, ast.Attribute) and node.attr == "scale" and node in values:
                 df = values[node.value].df_resid
                 yield node, values[node] * df / (df + shift)
-        for df in {value.df_resid for value in values.values() if _is_model(value)}:
+        for df in {value.df_resid for value in values.values() if is_model(value)}:
             if self._asks_for_f:
                 yield self.working.answer_node, answer * (df + shift) / df
             elif "interval" in self.place.answer:
@@ -129,23 +122,23 @@ class Slips:
     def other_results(self) -> Iterator[Slip]:
         """A value that the lesson or the right model holds, given as the answer."""
         answer = self.working.answer_node
-        for name, value in self._lessons(lambda value: _is_number(value) or _is_row(value)):
+        for name, value in self._lessons(lambda value: is_number(value) or _is_row(value)):
             yield (
                 f"That is `{name}`, from the cells above. It answers another question.",
                 {answer: value},
             )
-        for name, table in self._lessons(_is_table):
+        for name, table in self._lessons(is_table):
             yield (
                 f"That is the number of rows in `{name}`. Are those the rows?",
                 {answer: len(table)},
             )
-        for model in filter(_is_model, self.working.values.values()):
+        for model in filter(is_model, self.working.values.values()):
             for code, value in model_results(model):
                 yield (
                     f"That is the model's `{code}`. The question asks for something else.",
                     {answer: value},
                 )
-        for name, model in self._lessons(_is_model):
+        for name, model in self._lessons(is_model):
             for code, value in model_results(model):
                 yield f"That is `{name}{code}`, which answers another question.", {answer: value}
 
@@ -156,17 +149,7 @@ class Slips:
                 yield message, {self.working.answer_node: value}
 
     def _tables(self) -> list[pd.DataFrame]:
-        return list({id(v): v for v in self.working.values.values() if _is_table(v)}.values())
-
-    def left_over_results(self) -> Iterator[Slip]:
-        """A result of the lesson's data, in place of one of the question's numbers."""
-        for name, model in self._lessons(_is_model):
-            for code, value in model_scores(model):
-                message = f"That uses `{name}{code}`, which belongs to another model."
-                yield from self._in_place_of(_is_number, value, message)
-        for name, column in self._lessons(_is_numeric_column):
-            message = f"That uses the mean of `{name}`, which holds data from the cells above."
-            yield from self._in_place_of(_is_number, column.mean(), message)
+        return list({id(v): v for v in self.working.values.values() if is_table(v)}.values())
 
     def other_groups(self) -> Iterator[Slip]:
         """Rows picked by another value of the same column."""
@@ -183,7 +166,7 @@ class Slips:
         parts: dict[str, list[ast.AST]] = {}
         for node in self.working.nodes:
             is_argument = isinstance(node, ast.Name) and node.id in arguments
-            if is_argument or isinstance(node, ast.Constant) and _is_number(node.value):
+            if is_argument or isinstance(node, ast.Constant) and is_number(node.value):
                 parts.setdefault(ast.unparse(node), []).append(node)
         for one, other in itertools.combinations(parts, 2):
             changes = dict.fromkeys(parts[one], copy.copy(parts[other][0]))
@@ -193,7 +176,7 @@ class Slips:
     def stopping_early(self) -> Iterator[Slip]:
         message = "That is a step on the way, and not yet what the question asks for."
         for node, value in self.working.values.items():
-            if not isinstance(node, ast.Constant) and (_is_number(value) or _is_row(value)):
+            if not isinstance(node, ast.Constant) and (is_number(value) or _is_row(value)):
                 yield message, {self.working.answer_node: value}
 
     def early_rounding(self) -> Iterator[Slip]:
@@ -205,55 +188,23 @@ class Slips:
             for nodes in [[n for n in taken if n in fair], *([node] for node in fair)]:
                 yield ROUNDED_EARLY, {node: rounded[node] for node in nodes}
 
-    def copied_figures(self) -> Iterator[Slip]:
-        """A number that was typed in a cell above, in place of the question's own."""
-        typed = [
-            n for n in ast.walk(ast.parse(self.place.code_above)) if isinstance(n, ast.Constant)
-        ]
-        ours = [n for n in self.working.values if isinstance(n, ast.Constant)]
-        for figure in dict.fromkeys(n.value for n in typed[::-1] if _is_number(n.value)):
-            for own in dict.fromkeys(n.value for n in ours if _is_number(n.value)):
-                message = f"That uses {figure!r}, as a cell above does, where {own!r} is needed."
-                yield message, {node: figure for node in ours if node.value == own}
-
-    def mixed_up_figures(self) -> Iterator[Slip]:
-        """One of the question's numbers in the place of another, or another level."""
-        ours = [
-            n for n in self.working.nodes if isinstance(n, ast.Constant) and _is_number(n.value)
-        ]
-        for node in ours:
-            others = _QUANTILES if node.value in _QUANTILES else [other.value for other in ours]
-            for other in dict.fromkeys(others):
-                yield f"That uses {other!r} in a place where another number belongs.", {node: other}
-
-    def two_at_once(self) -> Iterator[Slip]:
-        left_over = [
-            (message, changes)
-            for message, changes in self.left_over_numbers()
-            if all(_could_be_mixed_up(self.working.values[n], new) for n, new in changes.items())
-        ]
-        slips = [*left_over, *self.degrees_of_freedom(), *self.arithmetic(), *self.look_alikes()]
-        for (first, these), (second, those) in itertools.combinations(slips, 2):
-            if not these.keys() & those.keys():
-                yield f"There are two slips. {first} {second}", {**these, **those}
-
     def left_over_numbers(self) -> Iterator[Slip]:
-        for name, value in self._lessons(_is_number):
+        for name, value in self._lessons(is_number):
             message = (
                 f"That uses `{name}`, which still holds {readable(value)} from the cells above. "
                 "This question needs a value of its own there."
             )
             # As a float, it cannot become the length of a loop.
             for number in dict.fromkeys([value, abs(value)]):
-                yield from self._in_place_of(_is_number, np.float64(number), message)
+                yield from self._in_place_of(is_number, np.float64(number), message)
 
     def left_over_models(self) -> Iterator[Slip]:
-        for name, value in self._lessons(_is_model):
+        for name, value in self._lessons(is_model):
             message = f"That takes a result from `{name}`, which is not this question's model."
-            yield from self._in_place_of(_is_model, value, message)
+            yield from self._in_place_of(is_model, value, message)
 
     def left_over_data(self) -> Iterator[Slip]:
-        for kind, noun in [(_is_table, "table"), (_is_column, "column")]:
+        for kind, noun in [(is_table, "table"), (is_column, "column")]:
             for name, value in self._lessons(kind):
                 message = (
                     f"That uses `{name}` from the cells above, where this question needs "
@@ -366,30 +317,5 @@ def _labels_beside(label: str, whole: Any) -> list[Any]:
     return [other for axis in axes if len(axis) <= FEW_LABELS and label in axis for other in axis]
 
 
-def _could_be_mixed_up(own: float, other: float) -> bool:
-    """Whether two numbers are both counts, or else of about one size."""
-    return own % 1 == other % 1 == 0 or own != 0 and 1 / 3 < other / own < 3
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
 def _is_row(value: Any) -> bool:
-    return _is_table(value) and len(value) == 1 or isinstance(value, tuple)
-
-
-def _is_model(value: Any) -> bool:
-    return isinstance(value, RegressionResults | RegressionResultsWrapper)
-
-
-def _is_table(value: Any) -> bool:
-    return isinstance(value, pd.DataFrame)
-
-
-def _is_column(value: Any) -> bool:
-    return isinstance(value, pd.Series | np.ndarray) and value.ndim == 1
-
-
-def _is_numeric_column(value: Any) -> bool:
-    return _is_column(value) and value.size > 0 and value.dtype.kind in "fi"
+    return is_table(value) and len(value) == 1 or isinstance(value, tuple)
