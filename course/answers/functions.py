@@ -83,7 +83,7 @@ class Function(Key):
         wanted = as_vector(self.value(*copy.deepcopy(case)))
         return (
             f"Given `{', '.join(map(_shown, case))}`, your function returns {_shown(result)}, and "
-            f"it should return {_shown(wanted)}. Work that example by hand, a line at a time."
+            f"it should return {_shown(wanted)}. Follow that example through it, line by line."
         )
 
     def _agreements(

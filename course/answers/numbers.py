@@ -55,6 +55,8 @@ class Number(Key):
         if is_exact(answer, right):
             return Judgement("right")
         slips = self._slips_that_fit(answer)
+        if answer.size == 2 and self._is_swapped(answer, right) and not slips:
+            raise FormError("The order is the problem: see which number is asked for first.")
         if self._fits(answer, right):
             slips = self._rivals(answer, right, slips)
             if not slips:
@@ -69,6 +71,12 @@ class Number(Key):
         if self.is_count and (target % 1 == 0).all():
             return is_exact(answer, target)
         return self.rounding.is_close(answer, target)
+
+    def _is_swapped(self, answer: Vector, right: Vector) -> bool:
+        """Two numbers may be so alike that either order fits. Then the nearer order counts."""
+        if self.within is not None and self._fits(answer, right):
+            return False
+        return self._fits(answer[::-1], right) and _gap(answer[::-1], right) < _gap(answer, right)
 
     def _slips_that_fit(self, answer: Vector) -> dict[Diagnosis, Vector]:
         """The mistakes that lead to about this answer, the nearest first."""
@@ -123,8 +131,6 @@ class Number(Key):
                 "The rounding is the problem: give at least three significant digits, "
                 "or pass the unrounded value."
             )
-        if answer.size == 2 and self._fits(answer[::-1], right):
-            raise FormError("The order is the problem: see which number is asked for first.")
         if Rounding().is_close(answer / 100, right):
             raise FormError("That looks like a percentage. Give it as a proportion.")
         if Rounding().is_close(answer * 100, right):

@@ -62,6 +62,8 @@ class Names(Key):
             return Judgement("wrong", "Each of those belongs, but the list is not complete.")
         if not self.ordered and set(answer) > set(right):
             return Judgement("wrong", "That list is too long. At least one does not belong.")
+        if not self.ordered and set(answer) & set(right):
+            return Judgement("wrong", "Only some of those belong, and one or more is missing.")
         return Judgement("wrong")
 
 

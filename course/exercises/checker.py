@@ -64,7 +64,10 @@ def check(label: str, answer: Any) -> Verdict:
         return NOT_ATTEMPTED
     if judgement.outcome == "right":
         return Verdict("right", f"Right. {exercise.right}")
-    unknown = f'That is not a slip that this check knows. Try `hint("{exercise.label}")`.'
+    unknown = (
+        "That is not a slip that this check knows. It can say most when your working is in this "
+        f'cell, as Python. Or try `hint("{exercise.label}")`.'
+    )
     return Verdict("wrong", f"Not yet. {judgement.message or unknown}", _link(exercise, judgement))
 
 

@@ -2,20 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 from typing import Any
 
 from course.answers import Key
+from course.answers.rounding import is_exact
 from course.display import readable
 
 from .cell import Cell, inputs
 from .guard import listed
 from .place import Place
 from .repair import Repair, find_repair
-from .values import is_data, is_model, is_number, is_table, is_text, same
-from .working import Working, names_in
+from .values import identical, is_data, is_model, is_number, is_table, is_text
+from .working import Working
 
 MOST_CLUES = 2
 LONGEST_QUOTATION = 70
@@ -33,141 +34,161 @@ class Comparison:
     place: Place
     lesson: Mapping[str, Any]
 
+    @cached_property
+    def _repair(self) -> Repair | None:
+        theirs = self.cell.working
+        return find_repair(theirs, self.ours, self.key) if theirs else None
+
+    @property
+    def is_miscounted(self) -> bool:
+        """Whether one wrong whole number is all that keeps the answer from being exact."""
+        if not (self.cell.working and self._repair and self._repair.changes_count):
+            return False
+        mended = self.key.read(self.cell.working.answer_with(self._repair.changes))
+        return is_exact(mended, self.key.read(self.key.value))
+
     def fault(self) -> str:
         """The one part of the working that is wrong, if the rest can be shown to be right."""
-        theirs = self.cell.working
-        repair = theirs and find_repair(theirs, self.ours, self.key)
+        theirs, repair = self.cell.working, self._repair
         if not theirs or not repair:
             return ""
-        part, value = repair.part, theirs.values[repair.part]
-        if is_number(value) and self._is_only_rounded(value, repair):
-            return f"The method is right, but {_quoted(part)} has too few digits. Keep them all."
-        said = [f"Look again at {_quoted(part)}: with that mended, your working comes out right."]
-        said += islice(self._other_ingredients(theirs.behind(part)), MOST_CLUES)
-        if step := self._step_behind(repair.needed):
-            said.append(f"The solution's step there is: “{step}”")
+        part, where = repair.part, _located(repair.part, theirs)
+        if repair.adds_digits:
+            return f"The method is right, but {where} has too few digits. Keep them all."
+        said = [f"Look again at {where}. One change there makes your working come out right."]
+        if not isinstance(part, ast.Constant) or _is_formula(part.value):
+            said += self._other_ingredients(theirs.behind(part, unless=self.ours.holds_exactly))
+        if len(said) == 1 and (step := self._step_that_makes(repair.needed)):
+            said.append(f"The solution has this step there: “{step}”")
         return " ".join(said)
 
     def differences(self) -> str:
-        """What the working has that the solution has not, and the first thing that it lacks."""
-        clues = [*islice(self._other_ingredients(self.cell.nodes), MOST_CLUES)]
-        if self.cell.working and len(clues) < MOST_CLUES:
-            clues += islice(self._omissions(self.cell.working), 1)
-        return " ".join(clues)
+        """What the working has that the solution has not, or else the first thing that it lacks."""
+        theirs = self.cell.working
+        if theirs is None:
+            return " ".join(self._other_ingredients(self.cell.nodes)) or self._unused_tools()
+        unshared = theirs.behind(theirs.answer_node, unless=self.ours.holds_exactly)
+        return " ".join(self._other_ingredients(unshared)) or self._first_omission(theirs)
 
-    def _is_only_rounded(self, value: float, repair: Repair) -> bool:
-        needed = self.ours.values.get(repair.needed)
-        return is_number(needed) and same(value, needed) and value * needed > 0
-
-    def _step_behind(self, part: ast.AST) -> str:
+    def _step_that_makes(self, part: ast.AST) -> str:
+        """The comment on a step, unless it would tell the answer or an investigation's finding."""
+        if "(an investigation)" in self.place.question:
+            return ""
         steps = (s for s in self.ours.steps if isinstance(s, ast.Assign) and s.value is part)
-        return next(map(self.ours.comment_on, steps), "")
+        comment = next(map(self.ours.comment_on, steps), "")
+        figures = [float(word) for word in _words(comment) if word[0].isdecimal()]
+        tells = any(map(self.ours.is_answer, [self.ours.values.get(part), *figures]))
+        return "" if tells else comment
 
-    def _other_ingredients(self, nodes: list[ast.AST]) -> Iterator[str]:
-        yield from self._other_formulas(nodes)
-        yield from self._other_labels(nodes)
-        yield from self._borrowed_names(nodes)
-        yield from self._other_numbers(nodes)
+    def _other_ingredients(self, nodes: list[ast.AST]) -> list[str]:
+        kinds = (self._formulas, self._labels, self._borrowed_names, self._numbers)
+        return [clue for kind in kinds if (clue := kind(nodes))][:MOST_CLUES]
 
-    def _other_formulas(self, nodes: list[ast.AST]) -> Iterator[str]:
+    def _formulas(self, nodes: list[ast.AST]) -> str:
         values = self.cell.working.values if self.cell.working else {}
-        fitted = [
-            values.get(node.args[0], getattr(node.args[0], "value", None))
-            for node in nodes
-            if isinstance(node, ast.Call) and node.args and not self._is_shared(node)
-        ]
+        pieces = {p for n in nodes if isinstance(n, ast.BinOp) for p in (n.left, n.right)}
+        texts = [values.get(n, getattr(n, "value", None)) for n in nodes if n not in pieces]
         ours = [_terms(text) for text in self.ours.values.values() if _is_formula(text)]
-        for response, terms in map(_terms, filter(_is_formula, fitted if ours else [])):
+        for response, terms in map(_terms, filter(_is_formula, texts if ours else [])):
             if (response, terms) in ours or "." in terms:
                 continue
             our_response, our_terms = min(ours, key=lambda each: len(each[1] ^ terms))
             if response != our_response:
-                yield f"Your formula explains `{response}`, and the solution's does not."
-            elif extra := sorted(terms - our_terms):
-                yield f"Your formula has {listed(extra)}, and the solution's does not."
-            else:
-                yield "Your formula has fewer terms than the solution's. What else belongs in it?"
+                return f"Your formula explains `{response}`, and the solution's does not."
+            if extra := sorted(terms - our_terms):
+                return f"Your formula has {listed(extra)}, and the solution's does not."
+            return "Your formula has fewer terms than the solution's. What else belongs in it?"
+        return ""
 
-    def _other_labels(self, nodes: list[ast.AST]) -> Iterator[str]:
-        """The columns, rows, groups and options that only the student picks."""
-        tables = [*filter(is_table, map(self.lesson.get, self.cell.inputs))]
-        labels = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        labels |= {
-            node.attr
-            for node in nodes
-            if isinstance(node, ast.Attribute) and any(node.attr in table for table in tables)
-        }
-        known = _words(self.ours.source + " ".join(filter(is_text, self.ours.values.values())))
-        known |= {"fit", "lower", "upper", "prediction", "estimate"}
-        labels = {label for label in labels if is_text(label) and not re.search("[~+]", label)}
-        if other := sorted(label for label in labels if _words(str(label)) - known):
-            yield f"Your working picks {listed(other)}, which the solution does not."
+    def _labels(self, nodes: list[ast.AST]) -> str:
+        """The columns, groups and options that only the student picks."""
+        used = [self.lesson[name] for name in self.cell.inputs & self.lesson.keys()]
+        columns = {column for table in filter(is_table, used) for column in table}
+        picked = set[str]()
+        for node in nodes:
+            match node:
+                case ast.Attribute(attr=label) | ast.Constant(str(label)) if label in columns:
+                    picked.add(label)
+                case ast.Compare(comparators=[ast.Constant(str(label))]):
+                    picked.add(label)
+                case ast.keyword(value=ast.Constant(str(label))) if not _is_formula(label):
+                    picked.add(label)
+        known = _words(" ".join([self.ours.source, *filter(is_text, self.ours.values.values())]))
+        other = sorted(label for label in picked if _words(label) - known)
+        return f"Your working picks {listed(other)}, which the solution does not." if other else ""
 
-    def _borrowed_names(self, nodes: list[ast.AST]) -> Iterator[str]:
+    def _borrowed_names(self, nodes: list[ast.AST]) -> str:
         read = {node.id for node in nodes if isinstance(node, ast.Name)} & self.cell.inputs
         borrowed = [
             name
             for name in sorted(read & self.place.names - inputs(self.ours.steps))
-            if is_data(self.lesson.get(name)) and not self.ours.holds(self.lesson[name])
+            if is_data(value := self.lesson.get(name)) and not is_text(value)
+            if not self.ours.holds(value)
         ]
+        if not borrowed:
+            return ""
+        held = "A name from the worked example still holds that example's values."
         if len(borrowed) == 1 and is_number(value := self.lesson[borrowed[0]]):
-            yield f"`{borrowed[0]}` still holds {readable(value)} from the cells above."
-        elif borrowed:
-            yield (
-                f"Your cell takes {listed(borrowed)} from the cells above, and the solution does "
-                "not. A name from the worked example still holds that example's rows and numbers."
-            )
+            held = f"It still holds {readable(value)}."
+        taken = f"takes {listed(borrowed)} from the cells above"
+        return f"Your cell {taken}, and the solution does not. {held}"
 
-    def _other_numbers(self, nodes: list[ast.AST]) -> Iterator[str]:
+    def _numbers(self, nodes: list[ast.AST]) -> str:
         levels = [n for level in _LEVELS if any(map(self.ours.holds, level[::2])) for n in level]
-        positions = {
-            part for n in nodes if isinstance(n, ast.Subscript) for part in _positions(n.slice)
-        }
-        other = [
+        positions = {p for n in nodes if isinstance(n, ast.Subscript) for p in _positions(n.slice)}
+        other = {
             repr(node.value)
             for node in nodes
             if isinstance(node, ast.Constant) and is_number(node.value) and node not in positions
             if node.value not in (*_EVERYDAY, *levels) and not self.ours.holds(node.value)
-        ]
-        if other:
-            yield f"The solution does not use or arrive at {listed([*dict.fromkeys(other)])}."
+        }
+        if not other:
+            return ""
+        return f"Your working has {listed(sorted(other))}, which the solution does not."
 
-    def _is_shared(self, node: ast.AST) -> bool:
-        return self.cell.working is not None and self.ours.holds(self.cell.working.values.get(node))
+    def _unused_tools(self) -> str:
+        unused = sorted(_tools(self.ours.nodes) - _tools(self.cell.nodes) - {"h.fit", "h.load"})
+        return f"The solution calls {listed(unused)}, and your cell does not." if unused else ""
 
-    def _omissions(self, theirs: Working) -> Iterator[str]:
-        """What the solution needs on its way to the answer, and the cell never has."""
+    def _first_omission(self, theirs: Working) -> str:
+        """How far the two agree, and what the solution has next that the cell never has."""
+        if any(isinstance(node, ast.Lambda | ast.comprehension) for node in theirs.nodes):
+            return self._unused_tools()  # the values within are not known
         missing = self.ours.behind(self.ours.answer_node, unless=theirs.holds)
-        question = self.place.question.partition("**")[2].partition("**")[2]  # less its number
-        typed = [n.value for n in missing if isinstance(n, ast.Constant) and is_number(n.value)]
-        given = {f"{n:g}" for n in typed if n not in _EVERYDAY} & _words(question)
         shared = self._furthest_shared(theirs)
-        if len(given) == 1:  # with more, the student probably took another route
-            yield f"Your working makes no use of {listed([*given])}, which the question gives."
-        for step in self.ours.steps:
-            value = self.ours.values.get(getattr(step, "value", step))
-            is_lacking = getattr(step, "value", None) in missing and is_data(value)
-            if is_lacking and not self.ours.is_answer(value) and self.ours.comment_on(step):
-                comment = self.ours.comment_on(step)
-                yield f"{shared}Nothing in your cell gives the result of this step: “{comment}”"
+        for part in (node for node in self.ours.values if node in missing):
+            if is_data(self.ours.values[part]) and (step := self._step_that_makes(part)):
+                return f"{shared}The solution has a step whose result is not in your cell: “{step}”"
+        typed: list[Any] = [node.value for node in missing if isinstance(node, ast.Constant)]
+        given = {f"{n:g}" for n in typed if is_number(n) and n not in _EVERYDAY}
+        question = self.place.question.partition("**")[2].partition("**")[2]  # less its number
+        if unused := sorted(given & _words(question)):
+            return f"{shared}Your working makes no use of {listed(unused)} from the question."
         if shared:
-            yield f"{shared}So look at what you then do with it, and at what is asked for."
-        elif not any(isinstance(n, ast.Constant) or is_table(self.ours.values[n]) for n in missing):
-            yield "You have the solution's ingredients, and combine them in another way."
+            return f"{shared}So look at what you then do with it, and at what is asked for."
+        names = {node.id for node in missing if isinstance(node, ast.Name)}
+        if not missing or typed or any(is_data(self.lesson.get(n)) for n in names - self.ours.made):
+            return self._unused_tools()
+        return "Your cell has all of the solution's ingredients, but combines them in another way."
 
     def _furthest_shared(self, theirs: Working) -> str:
-        """A sentence on the largest part of the cell whose value the solution has too."""
+        """A sentence on the largest part of the cell whose very value the solution has too."""
         shared = [
             node
             for node, value in theirs.values.items()
-            if (is_number(value) or is_model(value)) and self.ours.holds(value)
             if not isinstance(node, ast.Constant | ast.UnaryOp)
-            if not names_in(node, ast.Load) & {"_given"} and not self.ours.is_answer(value)
+            if (is_number(value) or is_model(value)) and not self.ours.is_answer(value)
+            if self.ours.holds_exactly(value) and not identical(value, theirs.answer)
         ]
         if not shared:
             return ""
-        furthest = max(reversed(shared), key=lambda node: len(theirs.behind(node)))
+        furthest = max(shared, key=lambda node: len(theirs.behind(node)))
         return f"Your {_quoted(furthest)} agrees with the solution. "
+
+
+def _tools(nodes: list[ast.AST]) -> set[str]:
+    called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
+    return {name for name in called if re.fullmatch(r"(h|stats)\.[\w.]+|np\.(log|exp)", name)}
 
 
 def _positions(index: ast.expr) -> list[ast.AST]:
@@ -186,8 +207,18 @@ def _terms(formula: Any) -> tuple[str, set[str]]:
 
 
 def _words(text: str) -> set[str]:
-    found = re.findall(r"\d+(?:\.\d+)?|\w+", re.sub(r"(?<=\d),(?=\d{3})", "", text))
+    found = re.findall(r"\d+(?:\.\d+)?|[^\W\d]\w*", re.sub(r"(?<=\d),(?=\d{3})", "", text))
     return {f"{float(word):g}" if word[0].isdecimal() else word for word in found}
+
+
+def _located(part: ast.AST, working: Working) -> str:
+    """A part's code. A lone number or name, which may stand twice, gets the code around it too."""
+    if isinstance(part, ast.Constant | ast.Name):
+        for node, value in working.values.items():
+            is_whole = not isinstance(node, ast.UnaryOp) and not callable(value)
+            if is_whole and node is not part and part in ast.walk(node):
+                return f"{_quoted(part)} in {_quoted(node)}"
+    return _quoted(part)
 
 
 def _quoted(part: ast.AST) -> str:

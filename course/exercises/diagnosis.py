@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from course.answers import Function, Judgement, Key, Number
 from course.answers.forms import as_vector
 from course.answers.rounding import is_exact, significant_digits
@@ -19,7 +17,8 @@ from .clues import Comparison
 from .place import Place
 from .ranges import impossible
 from .registry import Exercise
-from .slips import ROUNDED_EARLY, Slips
+from .slips import ROUNDED_EARLY, Kind, Slips
+from .values import is_data
 from .working import Changes, Working
 
 PATIENCE = 0.4  # seconds of computing for the whole search
@@ -45,19 +44,35 @@ def second_opinion(
     with contextlib.suppress(Exception), silence():
         ours = Working(exercise.solution, place.answer, lesson)
         if ours.can_be_changed and key.judge(ours.answer).outcome == "right":
-            cell = None if callable(answer) else read_cell(code, exercise.solution, lesson)
-            used = {name: lesson[name] for name in cell.inputs & lesson.keys()} if cell else lesson
-            slips = _search(Slips(ours, place, used), key, answer)
-            if slips and not (first.outcome == "right" and ROUNDED_EARLY in slips):
-                second = Judgement.diagnosed(*slips)
-            elif cell and first.outcome == "wrong":
-                comparison = Comparison(_verified(cell, answer), ours, key, place, lesson)
-                message = comparison.fault() or first.message or comparison.differences()
-                second = Judgement("wrong", message)
+            cell = None if callable(answer) else read_cell(code, answer, exercise.solution, lesson)
+            comparison = Comparison(cell, ours, key, place, lesson) if cell else None
+            slips = Slips(ours, place, _within_reach(cell, place, lesson))
+            second = _reconsidered(first, key, answer, slips, comparison)
     if isinstance(key, Number) and second.outcome != "right":
         warning = impossible(place.answer, key.interpret(answer), as_vector(key.value))
         return replace(second, message=f"{warning} {second.message}".strip())
     return second
+
+
+def _within_reach(cell: Cell | None, place: Place, lesson: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The variables that the cell reads, or all of them if some of the working is elsewhere."""
+    if cell is None or any(is_data(lesson.get(name)) for name in cell.inputs - place.names):
+        return lesson
+    return {name: lesson[name] for name in cell.inputs & lesson.keys()}
+
+
+def _reconsidered(
+    first: Judgement, key: Key, answer: Any, slips: Slips, comparison: Comparison | None
+) -> Judgement:
+    # A wrong count in the student's own code outweighs any slip that merely gives that number.
+    is_miscounted = comparison is not None and comparison.is_miscounted
+    kinds = [slips.wrong_freedom] if is_miscounted else slips.kinds()
+    found = _search(kinds, slips.working, key, answer)
+    if found and not (first.outcome == "right" and ROUNDED_EARLY in found):
+        return Judgement.diagnosed(*found)
+    if comparison and (is_miscounted or first.outcome == "wrong"):
+        return Judgement("wrong", comparison.fault() or first.message or comparison.differences())
+    return first
 
 
 def _is_settled(key: Key, answer: Any, first: Judgement) -> bool:
@@ -71,14 +86,6 @@ def _is_settled(key: Key, answer: Any, first: Judgement) -> bool:
     if first.outcome == "right" and key.within is not None:
         return True
     return first.outcome != "wrong" and max(map(significant_digits, given)) < CERTAIN
-
-
-def _verified(cell: Cell, answer: Any) -> Cell:
-    """The cell, without its values unless running it again gave the student's answer."""
-    with contextlib.suppress(TypeError, ValueError):
-        if cell.working and np.allclose(as_vector(cell.working.answer), as_vector(answer), atol=0):
-            return cell
-    return replace(cell, working=None)
 
 
 def _number_match(key: Number, answer: Any) -> Match:
@@ -103,7 +110,7 @@ def _function_match(key: Function, answer: Any) -> Match:
     )
 
 
-def _search(slips: Slips, key: Key, answer: Any) -> list[str]:
+def _search(kinds: list[Kind], working: Working, key: Key, answer: Any) -> list[str]:
     """The messages of the likeliest kind of slip that leads to the answer."""
     if isinstance(key, Number):
         matches = _number_match(key, answer)
@@ -113,11 +120,11 @@ def _search(slips: Slips, key: Key, answer: Any) -> list[str]:
         return []
     deadline = time.thread_time() + PATIENCE
     found: list[str] = []
-    for kind in slips.kinds():
+    for kind in kinds:
         for message, changes in kind.slips():
             if time.thread_time() > deadline or len(found) == kind.most_named:
                 return found
-            if message not in found and _leads_there(slips.working, changes, matches, kind.digits):
+            if message not in found and _leads_there(working, changes, matches, kind.digits):
                 found.append(message)
         if found:
             break

@@ -66,7 +66,7 @@ class Slips:
     def kinds(self) -> list[Kind]:
         """Each kind of slip, the likeliest first."""
         return [
-            Kind(self.degrees_of_freedom, 3),
+            self.wrong_freedom,
             Kind(self.other_results, 4),
             Kind(self.left_over_numbers, 5, most_named=2),
             Kind(self.left_over_models, 4),
@@ -80,6 +80,10 @@ class Slips:
             Kind(self.summaries, 4),
             Kind(self.swaps, 4),
         ]
+
+    @property
+    def wrong_freedom(self) -> Kind:
+        return Kind(self.degrees_of_freedom, 3)
 
     @property
     def _asks_for_f(self) -> bool:

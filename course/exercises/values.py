@@ -1,5 +1,6 @@
 """The kinds of value in a working, and when two values are the same."""
 
+import math
 from collections.abc import Callable
 from numbers import Real
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from statsmodels.regression.linear_model import RegressionResults, RegressionResultsWrapper
 
-from course.answers.rounding import could_be, significant_digits
+from course.answers.rounding import EXACT, ON_THE_WAY, could_be, significant_digits
 
 
 def is_number(value: Any) -> bool:
@@ -44,17 +45,25 @@ def is_data(value: Any) -> bool:
 
 
 def same(theirs: Any, ours: Any) -> bool:
-    """Whether the student's value is the solution's, but for rounding and a number's sign."""
+    """Whether one value is the other, but for rounding and a number's sign."""
+    if not (is_number(theirs) and is_number(ours)):
+        return identical(theirs, ours)
+    given, target = abs(float(theirs)), abs(float(ours))
+    if target % 1 == 0 or not math.isfinite(given):
+        return identical(given, target)
+    if math.isclose(given, target, rel_tol=ON_THE_WAY):
+        return True
+    return significant_digits(given) > 1 and could_be(np.array([given]), np.array([target]))
+
+
+def identical(theirs: Any, ours: Any) -> bool:
+    """Whether two values of a known kind differ by no more than arithmetic does."""
     if kind_of(theirs) is None or kind_of(theirs) is not kind_of(ours):
         return False
     if is_number(ours):
-        given, target = np.abs([[float(theirs)], [float(ours)]])
-        if target[0] % 1 == 0 or not np.isfinite(given[0]):
-            return bool(np.isclose(given[0], target[0], rtol=1e-9, atol=0))
-        is_rounded = significant_digits(given[0]) > 1 and could_be(given, target)
-        return is_rounded or bool(abs(given[0] - target[0]) <= 1e-3 * target[0])
+        return math.isclose(theirs, ours, rel_tol=EXACT)
     if is_model(ours):
-        return same(np.sort(theirs.bse), np.sort(ours.bse))
+        return identical(np.sort(theirs.bse), np.sort(ours.bse))
     if is_table(ours):
         return bool(ours.equals(theirs))
     if is_column(ours) and theirs.dtype.kind == ours.dtype.kind == "f":

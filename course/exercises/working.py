@@ -2,14 +2,14 @@
 
 import ast
 import copy
-import itertools
+import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
-from .values import same
+from .values import identical, same
 
 # A part of the solution, and the code or the value that takes its place.
 Changes = Mapping[ast.AST, Any]
@@ -57,6 +57,9 @@ class Working:
         """Whether any part has this value, but for rounding."""
         return any(same(value, own) or same(own, value) for own in self.values.values())
 
+    def holds_exactly(self, value: Any) -> bool:
+        return any(identical(value, own) for own in self.values.values())
+
     def is_answer(self, value: Any) -> bool:
         """Whether a value is the answer, or one of its numbers."""
         parts = self.answer if isinstance(self.answer, tuple) else ()
@@ -79,10 +82,10 @@ class Working:
         return list(found)
 
     def comment_on(self, step: ast.stmt) -> str:
-        """The comment that stands right above a step."""
-        above = self.source.splitlines()[: step.lineno - 1]
-        lines = list(itertools.takewhile(lambda line: line.startswith("#"), reversed(above)))
-        return " ".join(line.lstrip("# ") for line in reversed(lines))
+        """The comment nearest above a step."""
+        above = "\n".join(self.source.splitlines()[: step.lineno - 1])
+        comments = re.findall(r"(?:^#.*\n?)+", above, re.MULTILINE)
+        return " ".join(line.lstrip("# ") for line in "".join(comments[-1:]).splitlines())
 
     def answer_with(self, changes: Changes) -> Any:
         """The answer that the solution gives after these changes."""
@@ -158,7 +161,7 @@ def _only_shows(step: ast.stmt) -> bool:
     return isinstance(step, ast.Expr) or any(mark in code for mark in ("plt.", ".plot"))
 
 
-def is_plain(step: ast.stmt) -> bool:
+def is_plain(step: ast.stmt) -> TypeGuard[ast.Assign]:
     """Whether a step only gives names to values, and so changes nothing in place."""
     if not isinstance(step, ast.Assign):
         return False

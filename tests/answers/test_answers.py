@@ -96,7 +96,16 @@ def test_a_pair_in_any_form(answer):
         (Function(np.sum, [([1, 2],)]), lambda x: None, "form", "return"),
         (Function(np.sum, [([1, 2],)]), lambda x: 1 / 0, "form", "ZeroDivisionError"),
         (Function(np.sum, [([1, 2],)]), lambda x: x, "form", "shape"),
-        (Function(np.sum, [([1, 2],), ([5],)]), lambda x: 3, "wrong", "every example"),
+        (
+            Function(np.sum, [([1, 2],), ([5],)]),
+            lambda x: 3,
+            "wrong",
+            "`5`, your function returns 3, and it should return 5",
+        ),
+        (Number((0.12153, 0.12131), interval=False), (0.1213, 0.1215), "form", "order"),
+        (Number((0.12153, 0.12131), interval=False), (0.1215, 0.1213), "right", ""),
+        (Number((0.12153, 0.12131), interval=False), (0.121, 0.121), "right", ""),
+        (Names(["x", "z"]), ["x", "w"], "wrong", "Only some"),
     ],
 )
 def test_judgements(key, answer, outcome, words):

@@ -24,7 +24,7 @@ from course.samples import laboratory
 BATCHES = sorted(Path(__file__).with_name("answers").glob("*.txt"))
 TOOLS = {"np": np, "stats": stats, "h": h, "check": check}
 TOOLS |= {"laboratory": laboratory, "pure_noise": pure_noise}
-STOCK = ("not a slip that this check knows", "on every example", "not the kind of answer")
+STOCK = ("not a slip that this check knows", "not the kind of answer")
 
 
 @dataclass
@@ -72,4 +72,4 @@ def report(batch):
         "slips, given the stock reply": [each.is_stock for each in slip],
     }
     for name, flags in counts.items():
-        print(f"{batch.stem}: {name}: {sum(flags)} of {len(flags)} ({np.mean(flags):.1%})")
+        print(f"{batch.stem}: {name}: {sum(flags)} of {len(flags)}")

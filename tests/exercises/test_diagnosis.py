@@ -105,7 +105,7 @@ def test_every_solution_can_be_reworked_without_touching_its_lesson(lesson):
         assert exercise.key().judge(working.answer).outcome == "right", label
         assert shown[1] == [], f"{label} draws"
         for kind in Slips(working, place, namespace).kinds():
-            assert kind.is_last_resort or all(message for message, _ in kind.slips()), label
+            assert all(message for message, _ in kind.slips()), label
         assert all(table.equals(namespace[name]) for name, table in tables.items()), label
 
 

@@ -1,13 +1,11 @@
 """The checker's rates on batches of model-written answers."""
 
-import numpy as np
 import pytest
 from exercises.corpus import BATCHES, of_kind, report
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("batch", BATCHES, ids=lambda b: b.stem)]
 
-# The general slips were designed on the first batch, and the clues with the later ones in view.
-MOST_STOCK = {"first": 0.07, "second": 0.11, "third": 0.16}
+MOST_STOCK = 0.07
 
 
 def lines(answers):
@@ -24,13 +22,13 @@ def test_no_wrong_answer_is_accepted(batch):
 def test_right_answers_are_accepted(batch, kind, least):
     answers = of_kind(batch, kind)
     refused = [each for each in answers if not each.is_accepted]
-    assert np.mean([each.is_accepted for each in answers]) >= least, lines(refused)
+    assert len(answers) - len(refused) >= least * len(answers), lines(refused)
 
 
 def test_few_slips_get_the_stock_reply(batch):
     slips = of_kind(batch, "slip")
     stock = [each for each in slips if each.is_stock]
-    assert len(stock) / len(slips) < MOST_STOCK[batch.stem], lines(stock)
+    assert len(stock) / len(slips) < MOST_STOCK, lines(stock)
 
 
 def test_a_whole_table_or_series_is_met_with_how_to_pick_from_it(batch):
