@@ -27,12 +27,18 @@ def note(message: str) -> None:
         warnings.formatwarning = usual
 
 
+def listed(words: Iterable[object]) -> str:
+    """The words as in a sentence: a, b and c."""
+    texts = list(map(str, words))
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+
 def listing(items: Iterable[object], most: int = 6) -> str:
     """Items in quotes, for a message: 'a', 'b' and 3 more."""
     quoted = [f"'{item}'" for item in items]
     if len(quoted) > most:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    return listed(quoted)
 
 
 def suggestion(name: object, choices: Iterable[object]) -> str:

@@ -5,12 +5,16 @@ import numpy as np
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
 from course.answers.numbers import Vector
+from course.keys.weights import (
+    BY_INVERSE_SD,
+    BY_VARIANCE,
+    hc3_key,
+    margin_key,
+    smearing_key,
+    weighted_key,
+)
 
 from .registry import exercise
-
-BY_VARIANCE = "That weights by the variance, which favours the noisiest rows. Take its inverse."
-BY_INVERSE_SD = "That weights by 1 over the standard deviation. A weight is 1 over the variance."
-UNWEIGHTED = "That gives every row the same weight."
 
 
 @exercise(
@@ -58,23 +62,14 @@ def spread_in_the_middle() -> Key:
 def hc3_by_hand() -> Key:
     centred, residuals = np.array([-2.0, -1, 0, 3]), np.array([2.0, -1, -2, 1])
     s_xx = centred @ centred
-    leverage = 1 / 4 + centred**2 / s_xx
-
-    def error(stand_ins: Vector) -> float:
-        return float(np.sqrt(centred**2 @ stand_ins) / s_xx)
-
-    right = error((residuals / (1 - leverage)) ** 2)
+    shares = centred**2 / s_xx
+    key = hc3_key(centred, residuals, 1 / 4 + shares, s_xx)
     return Number(
-        right,
+        key.value,
         {
-            "That uses the raw residuals, which is HC0. Divide each by 1 − h.": error(residuals**2),
-            "That divides the *squared* residual by 1 − h, which is HC2. Divide, then square.": (
-                error(residuals**2 / (1 - leverage))
-            ),
-            "That is the ordinary standard error.": np.sqrt(residuals @ residuals / 2 / s_xx),
-            "That is the variance. Take its square root.": right**2,
-            "That has Sxx under the root, where the formula has its square.": right * np.sqrt(s_xx),
-            "Those leverages lack the 1/n.": error((residuals / (1 - centred**2 / s_xx)) ** 2),
+            **key.mistakes,
+            "That is the variance. Take its square root.": key.value**2,
+            "Those leverages lack the 1/n.": hc3_key(centred, residuals, shares, s_xx).value,
         },
     )
 
@@ -96,15 +91,14 @@ def hc3_by_hand() -> Key:
 )
 def weighted_mean() -> Key:
     readings, sd = np.array([100.0, 104, 112]), np.array([1.0, 2, 4])
+    key = weighted_key(lambda weights: float(np.average(readings, weights=weights)), sd**2)
     return Number(
-        np.average(readings, weights=sd**-2),
+        key.value,
         {
-            BY_INVERSE_SD: np.average(readings, weights=1 / sd),
-            BY_VARIANCE: np.average(readings, weights=sd**2),
+            **key.mistakes,
             "That weights by the standard deviation, which favours the worst instrument.": (
                 np.average(readings, weights=sd)
             ),
-            UNWEIGHTED: readings.mean(),
             "That divides by the number of readings. Divide by the sum of the weights.": (
                 np.mean(readings / sd**2)
             ),
@@ -168,21 +162,13 @@ def weighted_prediction() -> Key:
 def variance_proportional_to_income() -> Key:
     engel = h.load("engel")
 
-    def slope(power: float) -> float:
-        table = engel.assign(weight=engel["income"] ** power)
+    def slope(weights: Vector) -> float:
+        table = engel.assign(weight=weights)
         return float(h.fit("foodexp ~ income", table, weights="weight").params["income"])
 
-    return Number(
-        slope(-1),
-        {
-            "Those are the lesson's weights, for a standard deviation proportional to income.": (
-                slope(-2)
-            ),
-            BY_INVERSE_SD: slope(-0.5),
-            BY_VARIANCE: slope(1),
-            UNWEIGHTED: slope(0),
-        },
-    )
+    key = weighted_key(slope, engel["income"])
+    as_taught = "Those are the lesson's weights, for a standard deviation proportional to income."
+    return Number(key.value, {**key.mistakes, as_taught: slope(1 / engel["income"] ** 2)})
 
 
 @exercise(
@@ -224,17 +210,7 @@ def the_couriers_windows() -> Key:
     right="A quarter of the weight means twice the margin.",
 )
 def margin_from_a_weight() -> Key:
-    return Number(
-        20 / np.sqrt(0.25),
-        {
-            "That scales the margin by the variance. It goes with the standard deviation.": 20
-            / 0.25,
-            "That is narrower than for a new house. A small weight means a large variance.": (
-                20 * np.sqrt(0.25)
-            ),
-            "That multiplies by the weight. A small weight means a large variance.": 20 * 0.25,
-        },
-    )
+    return margin_key(20, weight=1, new_weight=0.25)
 
 
 @exercise(
@@ -254,19 +230,11 @@ def margin_from_a_weight() -> Key:
 )
 def smearing() -> Key:
     residuals = np.array([-1.0, -0.5, 0, 0.2, 1.3])
-    factor = np.exp(residuals).mean()
-    return Number(
-        np.exp(6) * factor,
-        {
-            "That is the median. If you did use a factor, take the exponentials before their "
-            "mean.": np.exp(6),
-            "That is the smearing factor. Multiply the median by it.": factor,
-            "That multiplies the log by the factor. Undo the log first.": 6 * factor,
-            "That adds up the exponentials. Take their mean.": np.exp(6) * factor * len(residuals),
-            "That uses exp(s²/2), which assumes normal errors. Smearing uses the residuals "
-            "themselves.": np.exp(6 + residuals.var(ddof=1) / 2),
-        },
+    key = smearing_key(6, residuals)
+    normal = (
+        "That uses exp(s²/2), which assumes normal errors. Smearing uses the residuals themselves."
     )
+    return Number(key.value, {**key.mistakes, normal: np.exp(6 + residuals.var(ddof=1) / 2)})
 
 
 @exercise(

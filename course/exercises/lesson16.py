@@ -9,11 +9,17 @@ from scipy import stats
 
 import helpers as h
 from course.answers import Choice, Function, Key, Number, mistakes
+from course.keys.dependence import (
+    correction,
+    design_effect,
+    durbin_watson_key,
+    effective_size_key,
+    inflated_error_key,
+)
+from course.keys.uncertainty import line_residuals
 from course.samples import children
 
 from .registry import exercise
-
-CLUSTERS_FOR_SIZE = "That takes m for the number of clusters. It is the number of rows in each."
 
 
 @exercise(
@@ -31,22 +37,9 @@ CLUSTERS_FOR_SIZE = "That takes m for the number of clusters. It is the number o
     right="A small correlation in large groups has cost over two thirds of the sample.",
 )
 def effective_sample_size() -> Key:
-    effect = 1 + (25 - 1) * 0.1
-    return Number(
-        500 / effect,
-        {
-            "That is the design effect. Go on to the effective sample size.": effect,
-            CLUSTERS_FOR_SIZE: 500 / (1 + (20 - 1) * 0.1),
-            "That has m where the formula has m − 1.": 500 / (1 + 25 * 0.1),
-            "That multiplies by the design effect. Classmates tell us less than strangers.": (
-                500 * effect
-            ),
-            "That divides by the root of the design effect, which is for standard errors.": (
-                500 / np.sqrt(effect)
-            ),
-            "That is the number of classes, which would be right only if ρ were 1.": 20.0,
-        },
-    )
+    key = effective_size_key(clusters=20, size=25, rho=0.1)
+    classes = "That is the number of classes, which would be right only if ρ were 1."
+    return Number(key.value, {**key.mistakes, classes: 20.0})
 
 
 @exercise(
@@ -70,7 +63,7 @@ def effective_sample_size() -> Key:
 )
 def clustered_error_function() -> Key:
     def error(
-        correction: Callable[[int, int], float] = lambda g, n: g / (g - 1) * (n - 1) / (n - 2),
+        c: Callable[[int, int], float] = correction,
         squares: Callable[[pd.Series, pd.Series], pd.Series] = lambda parts, groups: (
             parts.groupby(groups).sum() ** 2
         ),
@@ -78,13 +71,13 @@ def clustered_error_function() -> Key:
     ) -> Callable[[pd.Series, pd.Series, pd.Series], float]:
         def function(centred: pd.Series, residuals: pd.Series, groups: pd.Series) -> float:
             total = squares(centred * residuals, groups).sum()
-            factor = correction(groups.nunique(), len(groups))
+            factor = c(groups.nunique(), len(groups))
             return float(np.sqrt(factor * total) / (centred**2).sum()) ** power
 
         return function
 
     def case(x: list[int], y: list[int], groups: str) -> tuple[pd.Series, ...]:
-        residuals = y - np.polyval(np.polyfit(x, y, 1), x)
+        residuals = line_residuals(x, y)
         return pd.Series(x) - np.mean(x), pd.Series(residuals), pd.Series(list(groups))
 
     return Function(
@@ -96,7 +89,7 @@ def clustered_error_function() -> Key:
         mistakes={
             "That leaves out the correction c.": error(lambda g, n: 1),
             "That uses the number of rows for G. Count the clusters.": (
-                error(lambda g, n: n / (n - 2))
+                error(lambda g, n: correction(n, n))
             ),
             "That has only the first of the correction's two factors.": (
                 error(lambda g, n: g / (g - 1))
@@ -236,16 +229,11 @@ def which_folds() -> Key:
 )
 def durbin_watson_by_hand() -> Key:
     residuals = np.array([2.0, 3, 1, -1, -3, -2])
-    steps, ss_res = np.diff(residuals), residuals @ residuals
-    r = np.corrcoef(residuals[1:], residuals[:-1])[0, 1]
+    key, r = durbin_watson_key(residuals), np.corrcoef(residuals[1:], residuals[:-1])[0, 1]
     return Number(
-        steps @ steps / ss_res,
+        key.value,
         {
-            "That is upside down. The steps go on top.": ss_res / (steps @ steps),
-            "That is the top of the fraction. Divide it by SS_res.": steps @ steps,
-            "That counts a step from 0 to the first residual. There are only five steps.": (
-                (steps @ steps + residuals[0] ** 2) / ss_res
-            ),
+            **key.mistakes,
             "That is the autocorrelation r.": r,
             "That is 2(1 − r), which is close only for a long series. Use the definition.": (
                 2 * (1 - r)
@@ -403,15 +391,14 @@ def find_the_error() -> Key:
     right="A standard error grows by the square root of the design effect.",
 )
 def correct_by_the_design_effect() -> Key:
-    effect, wrong_effect = 1 + (9 - 1) * 0.25, 1 + (30 - 1) * 0.25
+    key = inflated_error_key(0.5, clusters=30, size=9, rho=0.25)
     return Number(
-        0.5 * np.sqrt(effect),
+        key.value,
         {
-            "That is the student's result, with both errors in it.": 0.5 * wrong_effect,
-            CLUSTERS_FOR_SIZE: 0.5 * np.sqrt(wrong_effect),
-            "The design effect is now right. But it multiplies the variance.": 0.5 * effect,
+            **key.mistakes,
+            "That is the student's result, with both errors in it.": 0.5 * design_effect(30, 0.25),
             "That takes the root of the 0.5 too, which is already a standard error.": (
-                np.sqrt(0.5 * effect)
+                np.sqrt(0.5 * design_effect(9, 0.25))
             ),
         },
     )

@@ -5,7 +5,8 @@ import itertools
 import numpy as np
 
 import helpers as h
-from course.answers import Choice, Function, Key, Number, mistakes
+from course.answers import Choice, Function, Key, Number
+from course.keys.resampling import conformal_key, permutation_key
 
 from .registry import exercise
 
@@ -196,15 +197,7 @@ def what_to_resample() -> Key:
     right="With 199 shuffles no p-value can be below 1/200. Use thousands if it matters.",
 )
 def permutation_p_value() -> Key:
-    return Number(
-        7 / 200,
-        {
-            "That leaves out the real arrangement. Add 1 to the top and to the bottom.": 6 / 199,
-            mistakes.ONE_SIDED_P: 5 / 200,
-            "That counts one tail, and leaves out the real arrangement.": 4 / 199,
-            "That doubles one tail. Here, count the shuffles in both.": 10 / 200,
-        },
-    )
+    return permutation_key(same_side=4, other_side=2, shuffles=199)
 
 
 @exercise(
@@ -224,18 +217,9 @@ def permutation_p_value() -> Key:
 )
 def conformal_by_hand() -> Key:
     errors = np.array([1.2, -0.4, 3.1, -5.6, 0.9, -2.2, 0.1, 4.4, -1.7, -7.3, 2.6, -0.8])
-    sizes = np.sort(np.abs(errors))
-    return Number(
-        sizes[10],
-        {
-            "That is the tenth size. Use m + 1, and round the position up.": sizes[9],
-            "That is the twelfth size. Python counts from 0.": sizes[11],
-            "That sorts the errors with their signs. Sort their sizes.": np.sort(errors)[10],
-            "That is the ordinary 80th percentile, which is too small for a new row.": (
-                np.quantile(sizes, 0.8)
-            ),
-        },
-    )
+    key = conformal_key(errors, percent=80)
+    ordinary = "That is the ordinary 80th percentile, which is too small for a new row."
+    return Number(key.value, {**key.mistakes, ordinary: np.quantile(np.abs(errors), 0.8)})
 
 
 @exercise(

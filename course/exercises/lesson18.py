@@ -6,7 +6,7 @@ import pandas as pd
 import helpers as h
 from course.answers import Choice, Function, Key, Number
 from course.answers.numbers import Vector
-from course.keys.curves import partial_residual_key
+from course.keys.curves import lack_of_fit_key, later_slope_key, partial_residual_key
 
 from .registry import exercise
 
@@ -57,19 +57,15 @@ def a_partial_residual() -> Key:
 def lack_of_fit_in_year() -> Key:
     cars = h.load("cars")
     line, means = h.fit("mpg ~ year", cars), h.fit("mpg ~ C(year)", cars)
-    gain, extra = line.ssr - means.ssr, line.df_resid - means.df_resid
+    key = lack_of_fit_key(line.ssr, means.ssr, len(cars), levels=cars["year"].nunique())
     return Number(
-        gain / extra / means.scale,
+        key.value,
         {
+            **key.mistakes,
             "That tests the line against no slope at all. Test it against a level for each "
             "year.": line.fvalue,
             "That tests the yearly levels against one overall mean. Test them against the "
             "line.": means.fvalue,
-            "That divides by the line's s², which includes its lack of fit. Use the pure "
-            "error.": gain / extra / line.scale,
-            "That counts all 12 dummies as extra. The line has already spent one slope.": gain
-            / (extra + 1)
-            / means.scale,
         },
     )
 
@@ -119,14 +115,9 @@ def slope_beyond_the_knot() -> Key:
     cars = cars.assign(excess=np.maximum(cars["weight"] - 3000, 0))
     _, light, change = 1000 * h.fit("mpg ~ weight + excess", cars).params
     apart = h.fit("mpg ~ weight", cars[cars["weight"] > 3000]).params["weight"]
-    return Number(
-        light + change,
-        {
-            "That is the change of slope at the knot. Add the slope that it changes.": change,
-            "That is the slope among the lighter cars.": light,
-            "That fits the heavy cars by themselves, so the pieces need not meet.": 1000 * apart,
-        },
-    )
+    key = later_slope_key(light, change)
+    unjoined = "That fits the heavy cars by themselves, so the pieces need not meet."
+    return Number(key.value, {**key.mistakes, unjoined: 1000 * apart})
 
 
 @exercise(

@@ -3,6 +3,7 @@
 import helpers as h
 from course.answers import Choice, Key, Names, Number
 from course.answers.numbers import Vector
+from course.keys.causes import second_time_key, short_slope_key
 
 from .registry import exercise
 
@@ -23,19 +24,7 @@ from .registry import exercise
     right="Larger flats lie further out, which hides some of what their area is worth.",
 )
 def the_short_slope() -> Key:
-    long, omitted, delta = 9.0, -40, 0.05
-    return Number(
-        long + omitted * delta,
-        {
-            "That has the change in the wrong direction. The short slope is the long one plus "
-            "the product, with its sign.": long - omitted * delta,
-            "That regresses area on distance. δ has the omitted variable as its response.": (
-                long + omitted * 6
-            ),
-            "That is the change in the slope. Add it to the long slope.": omitted * delta,
-            "That is the long slope. Distance is related to both area and rent, so it moves.": long,
-        },
-    )
+    return short_slope_key(long=9.0, omitted=-40, delta=0.05, reversed_delta=6)
 
 
 @exercise(
@@ -259,21 +248,7 @@ def the_other_coefficients() -> Key:
     right="The useless course appears to add 7.5 marks.",
 )
 def a_useless_course() -> Key:
-    mean, r, first = 60, 0.7, 35.0
-    return Number(
-        mean + r * (first - mean),
-        {
-            "That expects their bad luck to repeat in full. The correlation is below 1.": first,
-            "That expects all of the gap to be luck. The correlation is above 0.": float(mean),
-            "That multiplies the score by r. Multiply its distance from the mean.": r * first,
-            "That keeps the share 1 − r of the gap. It is the share r that lasts.": (
-                mean + (1 - r) * (first - mean)
-            ),
-            "That uses r². Between measurements with equal spread, the slope is r.": (
-                mean + r**2 * (first - mean)
-            ),
-        },
-    )
+    return second_time_key(first=35, mean=60, r=0.7)
 
 
 @exercise(

@@ -5,11 +5,14 @@ import numpy as np
 import helpers as h
 from course.answers import Choice, Function, Key, Number
 from course.answers.numbers import Vector
+from course.keys.matrices import (
+    NO_COVARIANCE,
+    VARIANCE_FOR_ERROR,
+    bonferroni_key,
+    contrast_error_key,
+)
 
 from .registry import exercise
-
-VARIANCE_FOR_ERROR = "That is a variance. A standard error is its square root."
-NO_COVARIANCE = "That adds the variances and leaves out the covariances."
 
 
 def _cricket_covariance() -> Vector:
@@ -17,10 +20,6 @@ def _cricket_covariance() -> Vector:
     crickets = h.load("crickets")
     crickets["niveus"] = (crickets["species"] == "O. niveus").astype(int)
     return np.asarray(h.fit("rate ~ temp * niveus", crickets).cov_params())
-
-
-def _contrast_error(weights: list[int], covariance: Vector) -> float:
-    return float(np.sqrt(np.array(weights) @ covariance @ np.array(weights)))
 
 
 @exercise(
@@ -165,20 +164,15 @@ def error_from_the_inverse() -> Key:
 )
 def error_of_a_groups_slope() -> Key:
     covariance = _cricket_covariance()
-    errors = np.sqrt(np.diag(covariance))
-    right = _contrast_error([0, 1, 0, 1], covariance)
+    key, errors = contrast_error_key([0, 1, 0, 1], covariance), np.sqrt(np.diag(covariance))
     return Number(
-        right,
+        key.value,
         {
-            NO_COVARIANCE: np.hypot(errors[1], errors[3]),
-            VARIANCE_FOR_ERROR: right**2,
-            "That adds two standard errors. Work with variances and their covariance.": (
-                errors[1] + errors[3]
-            ),
+            **key.mistakes,
             "That is for the difference between the two slopes.": errors[3],
             "That is for the slope of the base level, *exclamationis*.": errors[1],
             "That is for the gap at 24 °C. A slope needs other weights.": (
-                _contrast_error([0, 0, 1, 24], covariance)
+                contrast_error_key([0, 0, 1, 24], covariance).value
             ),
         },
     )
@@ -199,15 +193,14 @@ def error_of_a_groups_slope() -> Key:
     right="Both coefficients share the error in the base level's mean, and it cancels.",
 )
 def error_of_a_difference() -> Key:
+    covariance = [[9, 5], [5, 16]]
+    key, of_sum = contrast_error_key([1, -1], covariance), contrast_error_key([1, 1], covariance)
     return Number(
-        np.sqrt(9 + 16 - 2 * 5),
+        key.value,
         {
-            NO_COVARIANCE: np.sqrt(9 + 16),
-            VARIANCE_FOR_ERROR: 9 + 16 - 2 * 5.0,
-            "That is for their sum. In a difference one weight is −1.": np.sqrt(9 + 16 + 2 * 5),
-            "That takes the covariance once. It stands twice in the matrix.": np.sqrt(9 + 16 - 5),
+            **key.mistakes,
+            "That is for their sum. In a difference one weight is −1.": of_sum.value,
             "That subtracts the standard errors. Work with variances.": 4.0 - 3,
-            "That adds the standard errors. Work with variances.": 4.0 + 3,
         },
     )
 
@@ -249,18 +242,7 @@ def what_gauss_markov_promises() -> Key:
     right="Had that one pair been named before the trial, it would have needed no correction.",
 )
 def bonferroni() -> Key:
-    return Number(
-        0.012 * 10,
-        {
-            "That multiplies by the number of groups. Count the pairs.": 0.012 * 5,
-            "That counts only the comparisons with one base level.": 0.012 * 4,
-            "That counts each pair twice.": 0.012 * 20,
-            "That divides, which makes a star easier to earn. It is the 5% that is divided.": (
-                0.012 / 10
-            ),
-            "That is the level that a p-value must reach. Correct the p-value itself.": 0.05 / 10,
-        },
-    )
+    return bonferroni_key(0.012, groups=5)
 
 
 @exercise(
@@ -335,18 +317,17 @@ def find_the_error() -> Key:
 )
 def error_of_a_fitted_mean() -> Key:
     covariance = _cricket_covariance()
-    diagonal = np.diag(np.diag(covariance))
-    right, no_intercept = [1, 20, 1, 20], [0, 20, 1, 20]
+    key = contrast_error_key([1, 20, 1, 20], covariance)
+    no_intercept = contrast_error_key([0, 20, 1, 20], covariance)
     return Number(
-        _contrast_error(right, covariance),
+        key.value,
         {
+            **key.mistakes,
             "That is the student's result, with both errors in it.": (
-                _contrast_error(no_intercept, diagonal)
+                no_intercept.mistakes[NO_COVARIANCE]
             ),
-            NO_COVARIANCE: _contrast_error(right, diagonal),
             "The formula is now right. But a fitted mean includes the intercept.": (
-                _contrast_error(no_intercept, covariance)
+                no_intercept.value
             ),
-            VARIANCE_FOR_ERROR: _contrast_error(right, covariance) ** 2,
         },
     )

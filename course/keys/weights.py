@@ -27,6 +27,28 @@ ROBUST_MOVES_SLOPE = Mistake(
 UNWEIGHTED = "That gives every row the same weight."
 
 
+def hc3_key(centred: ArrayLike, residuals: ArrayLike, leverages: ArrayLike, s_xx: float) -> Number:
+    """The robust standard error of a slope, worked by hand from each row's x − x̄, e and h."""
+    e, kept = np.asarray(residuals, float), 1 - np.asarray(leverages, float)
+    products = np.asarray(centred, float) * e
+    error = np.linalg.norm(products / kept) / s_xx
+    return Number(
+        error,
+        {
+            "That uses the raw residuals, which is HC0. Divide each by 1 − h.": (
+                np.linalg.norm(products) / s_xx
+            ),
+            "That divides the squared residual by 1 − h, which is HC2. Divide, then square.": (
+                np.linalg.norm(products / np.sqrt(kept)) / s_xx
+            ),
+            "That is the ordinary standard error, which assumes one σ for every row.": (
+                np.linalg.norm(e) / np.sqrt((len(e) - 2) * s_xx)
+            ),
+            "That has Sxx under the root, where the formula has its square.": error * np.sqrt(s_xx),
+        },
+    )
+
+
 def weighted_key(estimate: Callable[[Vector], float], variances: ArrayLike) -> Number:
     """What `estimate` gives with the right weights, for rows that have these variances."""
     variances = np.asarray(variances, float)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from numbers import Integral
 
 from course.lessons import lesson_paths
+from helpers.errors import listed
 
 from . import bank
 from .kind import Kind
@@ -51,8 +52,7 @@ def in_words(lessons: Iterable[int]) -> str:
     parts: list[str] = []
     for run in runs:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return f"lesson{'s' * (len(numbers) > 1)} {listed}"
+    return f"lesson{'s' * (len(numbers) > 1)} {listed(parts)}"
 
 
 def _span(text: str) -> range:

@@ -7,12 +7,13 @@ import numpy as np
 from course.answers import mistakes
 from course.keys.adjusted import regress
 from course.keys.line import least_squares
+from helpers.errors import listed
 from helpers.style import DATA, FIT
 
 from ..draw import Draw
 from ..kind import Formula, Item, Picture, calculation, choice, kind, require
 from ..printing import digits, frac, table
-from .surveys import SURVEYS, coefficients, listed, records
+from .surveys import SURVEYS, coefficients, records
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

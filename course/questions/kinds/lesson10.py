@@ -8,12 +8,13 @@ import numpy as np
 from course.answers import mistakes
 from course.keys.dummies import dummy_count_key
 from course.keys.line import least_squares
+from helpers.errors import listed
 from helpers.style import FIT
 
 from ..draw import Draw
 from ..kind import Formula, Item, Picture, calculation, choice, kind, require
 from ..printing import Printed, digits, fixed, frac, table, trimmed
-from .surveys import SURVEYS, Survey, coefficients, listed
+from .surveys import SURVEYS, Survey, coefficients
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

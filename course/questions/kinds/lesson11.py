@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from course.answers import mistakes
+from helpers.errors import listed
 from helpers.style import DATA, FIT
 
 from ..draw import Draw
 from ..kind import Formula, Item, Picture, calculation, choice, kind, require
 from ..printing import Printed, digits, fixed, frac, table, trimmed
-from .surveys import SURVEYS, Predictor, Survey, coefficients, listed
+from .surveys import SURVEYS, Predictor, Survey, coefficients
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from course.answers import mistakes
 from course.keys.line import least_squares
 from course.keys.residuals import robust_error_key
 from course.keys.uncertainty import line_residuals, slope_error
-from course.keys.weights import ROBUST_MOVES_SLOPE, margin_key, smearing_key, weighted_key
+from course.keys.weights import ROBUST_MOVES_SLOPE, hc3_key, margin_key, smearing_key, weighted_key
 from helpers.style import GUIDE, RESIDUAL
 
 from ..draw import Draw
@@ -88,7 +88,7 @@ def hc3_from_a_table(dice: Draw) -> Item:
     require(max(leverages) < 0.85, 0 not in centred, 0 not in residuals)
     s_xx = digits(rows.s_xx)
     products, kept = np.multiply(centred, residuals), 1 - np.array(leverages)
-    error = np.linalg.norm(products / kept) / s_xx
+    key = hc3_key(centred, residuals, leverages, s_xx)
     parts = [digits(part) for part in products / kept]
     steps = (
         "$$" + frac(rf"{d} \times {e:b}", f"1 - {h}") + f" = {part}$$"
@@ -104,24 +104,13 @@ def hc3_from_a_table(dice: Draw) -> Item:
             {table(["Row", *range(1, rows.n + 1)], *lines)}
         """,
         question="What is the robust (HC3) standard error of the slope?",
-        answer=error,
-        slips={
-            "That uses the raw residuals, which is HC0. Divide each by 1 − h.": (
-                np.linalg.norm(products) / s_xx
-            ),
-            "That divides the squared residual by 1 − h, which is HC2. Divide, then square.": (
-                np.linalg.norm(products / np.sqrt(kept)) / s_xx
-            ),
-            "That is the ordinary standard error, which assumes one σ for every row.": (
-                np.linalg.norm(residuals) / np.sqrt((rows.n - 2) * s_xx)
-            ),
-            "That has Sxx under the root, where the formula has its square.": error * np.sqrt(s_xx),
-        },
+        answer=key.value,
+        slips=key.mistakes,
         working="\n\n".join(
             [
                 r"For each row, work out $(x - \bar x)\,e/(1 - h)$.",
                 *steps,
-                f"$$SE = {frac(sqrt(squares), s_xx)} = {digits(error)}$$",
+                f"$$SE = {frac(sqrt(squares), s_xx)} = {digits(key.value)}$$",
             ]
         ),
     )

@@ -9,6 +9,7 @@ from course.keys.causes import (
     second_time_key,
     short_slope_key,
 )
+from helpers.errors import listed
 
 from ..draw import Draw
 from ..kind import Formula, Item, calculation, choice, kind, require
@@ -175,13 +176,13 @@ def which_to_hold_fixed(dice: Draw) -> Item:
     names = dict(zip(dice.some([*good, *bad], 3), "PQR"))
 
     def option(*variables: str) -> str:
-        *others, last = sorted(names[variable] for variable in variables)
-        return f"{', '.join(others)} and {last}." if others else f"{last} only."
+        letters = listed(sorted(names[variable] for variable in variables))
+        return f"{letters}." if len(variables) > 1 else f"{letters} only."
 
     roles = dict.fromkeys(c.confounders, "came first and affects both, so it is a confounder")
     roles[c.mediator] = "carries part of the effect, so it is a mediator"
     roles[c.collider] = "is a result of both the choice and the outcome, so it is a collider"
-    listed = "\n".join(f"- **{name}**: {variable}." for variable, name in names.items())
+    bullets = "\n".join(f"- **{name}**: {variable}." for variable, name in names.items())
     reasons = " ".join(f"{name} {roles[variable]}." for variable, name in names.items())
     return choice(
         dice,
@@ -189,7 +190,7 @@ def which_to_hold_fixed(dice: Draw) -> Item:
             {c.story.format(10 * dice.whole(15, 90))} Three more variables were recorded, and each
             improves the fit.
 
-            {listed}
+            {bullets}
         """,
         question="Which of them should be held fixed?",
         right=option(*good),

@@ -10,15 +10,10 @@ from scipy import special
 
 from course.answers.rounding import Vector
 from course.keys.adjusted import regress
+from helpers.errors import listed
 
 from ..draw import Draw
 from ..printing import Printed, digits, table
-
-
-def listed(words: Sequence[object]) -> str:
-    """The words as in a sentence: "a, b and c"."""
-    *first, last = map(str, words)
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 @dataclass(frozen=True)

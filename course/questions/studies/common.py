@@ -9,6 +9,7 @@ from scipy import special
 from course.answers import Choice, Number
 from course.answers.key import Diagnosis
 from course.keys.adjusted import regress
+from helpers.errors import listed
 
 from ..tasks import Variant
 
@@ -49,4 +50,4 @@ def f_for_adding(v: Variant, kept: ArrayLike, added: ArrayLike) -> float:
 
 def in_code(names: Sequence[str]) -> str:
     """Column names for a sentence: `a`, `b` and `c`."""
-    return ", ".join(f"`{name}`" for name in names[:-1]) + f" and `{names[-1]}`"
+    return listed(f"`{name}`" for name in names)
