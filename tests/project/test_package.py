@@ -21,7 +21,7 @@ from course.exercises import lesson_exercises
 from course.explorers import explorer_names
 from course.lessons import NOTEBOOKS, lesson_paths
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def python(code, **options):

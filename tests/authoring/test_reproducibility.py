@@ -15,7 +15,7 @@ from course.cli import main
 from course.fingerprint import fingerprint
 from course.lessons import lesson_paths
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
