@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from .least_squares import Array
 from .problem import Problem
@@ -56,9 +57,13 @@ def directions(vectors: Array, widths: np.ndarray, recipes: Array) -> tuple[Arra
     basis, scaled = vectors / lengths, recipes / lengths
     for end, width in zip(widths.cumsum()[widths > 1], widths[widths > 1]):
         block = slice(end - width, end)
-        basis[:, block], triangle = np.linalg.qr(vectors[:, block])
-        undo = np.where(triangle.diagonal() == 0, np.nan, inverse(triangle))
-        scaled[:, block] = recipes[:, block] @ undo
+        # np.linalg.qr, without the checks that take ten times as long on so small a block
+        packed, scales, *_ = lapack.dgeqrf(vectors[:, block])
+        basis[:, block] = lapack.dorgqr(packed, scales)[0]
+        if len(recipes):
+            triangle = np.triu(packed[:width])
+            undo = np.where(triangle.diagonal() == 0, np.nan, inverse(triangle))
+            scaled[:, block] = recipes[:, block] @ undo
     return basis, scaled
 
 

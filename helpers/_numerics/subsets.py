@@ -6,7 +6,7 @@ Otherwise it is split in two, by keeping or dropping one free term.
 """
 
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -25,6 +25,24 @@ class Branch(NamedTuple):
     shares: Array  # a guess, from 0 to 1, at how far each term belongs
 
 
+class Progress(tqdm):
+    """Gives the time left as a range, since the estimate rests on a sample of the branches."""
+
+    def __init__(self, size: int | None) -> None:
+        what = "subsets" if size is None else f"subsets of {size} terms"
+        text = f"Searching {what}: {{elapsed}} so far, and probably {{least}} to {{most}} more"
+        super().__init__(bar_format=text, delay=1.5 * PATIENCE, leave=False)
+
+    @property
+    def format_dict(self) -> dict[str, Any]:
+        state = super().format_dict
+        left = state["elapsed"] * ((self.total or 1) / max(self.n, 1) - 1)
+        return state | {
+            "least": self.format_interval(left / 5),
+            "most": self.format_interval(left * 3 + 1),
+        }
+
+
 class BestSubset:
     """Finds the model with the lowest loss, of any size or of `size` terms."""
 
@@ -41,15 +59,15 @@ class BestSubset:
         root = Branch(kept, (self.problem.widths > 0) | kept, np.full(len(kept), 0.5))
         branches, done = [root], 0
         start, wait = time.monotonic(), PATIENCE
-        with tqdm(desc="Searching subsets", unit=" branches", delay=2, leave=False) as progress:
+        with Progress(self.size) as progress:
             while branches:
                 branches += self._split(branches.pop())
                 done += 1
-                progress.update()
                 # A better model shortens the search, so the estimate is made again now and then.
                 if time.monotonic() > start + wait or done == progress.total:
                     progress.total = done + self._estimate(branches)
-                    wait = 2 * (time.monotonic() - start)
+                    wait = 3 * (time.monotonic() - start)
+                progress.update()
         return self.best
 
     def _estimate(self, branches: list[Branch]) -> int:
@@ -57,10 +75,10 @@ class BestSubset:
         rng, stands_for, total = np.random.default_rng(0), 1.0, 0.0
         while branches:
             total += stands_for * len(branches)
-            few = rng.permutation(len(branches))[:16]
+            few = rng.permutation(len(branches))[:48]
             stands_for *= len(branches) / len(few)
             branches = [half for i in few for half in self._split(branches[i])]
-        return max(round(total), 500)  # estimating again sooner would cost more than searching
+        return max(round(total), 1000)  # estimating again sooner would cost more than searching
 
     def _split(self, branch: Branch) -> list[Branch]:
         """Score a branch's largest model, and give its two halves unless it is hopeless."""
