@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from .least_squares import Array
 from .problem import Problem
-from .stepwise import TIE, Step, cost_of_dropping
+from .stepwise import TIE, Step, cost_of_dropping, stepwise
 
 MOST_TERMS = 50
 PATIENCE = 1.0  # seconds, after which the rest of the search is estimated
@@ -52,6 +52,7 @@ class BestSubset:
         # A good model, found cheaply, rules out most branches at once.
         self.best = to_beat.model if to_beat else None
         self.lowest = problem.loss(to_beat.ss_res, to_beat.slopes) if to_beat else np.inf
+        self.best_guess = np.inf
 
     def find(self) -> np.ndarray | None:
         """The best model. Earlier terms win a tie."""
@@ -116,9 +117,22 @@ class BestSubset:
                 return []
             shares = shares.copy()
             shares[free], costs = promise
+            if size is None and self.is_sound:
+                self._guess(kept | free & (shares > 0.7))
             term = free.nonzero()[0][np.argmax(shares[free] * costs)]
         dropped = Branch(kept, problem.without(model, term), shares)
         return [dropped, Branch(problem.including(kept, term), model, shares)]
+
+    def _guess(self, terms: np.ndarray) -> None:
+        """Try these terms. If no guess has done better, improve them a step at a time."""
+        problem = self.problem
+        model = terms | problem.needs[terms].any(axis=0)
+        columns = problem.columns(model)
+        loss = problem.loss(problem.triangle(columns)[-1, -1] ** 2, len(columns))
+        if loss < self.best_guess:
+            self.best_guess = loss
+            *_, last = stepwise(problem, model, add=True, drop=True)
+            self._offer(last.model, problem.loss(last.ss_res, last.slopes))
 
     def _offer(self, model: np.ndarray, loss: float) -> None:
         wins_a_tie = self.best is None or list(model) > list(self.best)

@@ -1,6 +1,8 @@
 """Selection agrees with R, stored by r/selection.R, and with refitting every candidate."""
 
 import itertools
+import re
+from types import SimpleNamespace
 import json
 from functools import cache, partial
 from pathlib import Path
@@ -272,9 +274,16 @@ def test_kept_terms_stay_with_their_main_effects(method):
 
 
 @pytest.mark.slow
-def test_the_estimate_of_a_search_is_of_the_right_size(monkeypatch):
-    bars = []
-    monkeypatch.setattr(subsets, "PATIENCE", 0)
-    monkeypatch.setattr(subsets, "tqdm", lambda **_: bars.append(tqdm.tqdm(delay=99)) or bars[-1])
+def test_a_long_search_soon_gives_a_range_that_holds_the_time_left(monkeypatch):
+    shown, splits, split = [], [], subsets.BestSubset._split
+
+    def clock():  # a second for every 500 branches, on any machine
+        return len(splits) / 500
+
+    monkeypatch.setattr(subsets.BestSubset, "_split", lambda *a: splits.append(1) or split(*a))
+    monkeypatch.setattr(subsets, "time", SimpleNamespace(monotonic=clock))
+    monkeypatch.setattr(tqdm.std, "time", clock)
+    monkeypatch.setattr(subsets.Progress, "display", lambda bar, **_: shown.append(str(bar)))
     h.select("y ~ .", noise(100, 50, seed=2), "exhaustive")
-    assert 1000 < bars[0].n <= bars[0].total < 4 * bars[0].n
+    so_far, least, most = map(int, re.findall(r"00:(\d\d)", shown[0]))
+    assert so_far < 4 and least <= clock() - so_far <= most < 15 * (clock() - so_far)
