@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 BESIDE_A_PEER = ["selection", "models", "reading", "busy", "explorers", "homework"]
-ALONE = ["waiting", "practice", "sliders", "hub"]
+ALONE = ["exhaustive", "waiting", "practice", "sliders", "hub"]
 
 for name in sys.argv[1:] or BESIDE_A_PEER + ALONE:
     module = import_module(f"benchmarks.{name}")

@@ -36,13 +36,14 @@ def summarize(X: Array, y: Array, intercept: bool, weights: Array | None = None)
     shift = intercept * np.append(X[::step].mean(axis=0), y[::step].mean())
     shift[0] = 0
     R = np.zeros((width, width), order="F")
+    together = min(width, 8 if width < 200 else 32)  # columns that LAPACK reduces in one step
     for rows in _blocks(X):
         block = np.empty((len(y[rows]), width), order="F")
         block[:, :-1], block[:, -1] = X[rows], y[rows]
         block -= shift
         if weights is not None:
             block *= np.sqrt(weights[rows, None])
-        R = lapack.dtpqrt(0, min(width, 8), R, block, overwrite_a=True, overwrite_b=True)[0]
+        R = lapack.dtpqrt(0, together, R, block, overwrite_a=True, overwrite_b=True)[0]
     n = len(y) if weights is None else weights.sum()
     if not intercept:
         return Summary(R, shift, n)

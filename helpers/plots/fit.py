@@ -17,6 +17,8 @@ from ..prediction import bounds, check_interval
 from ..style import BAND, DATA, FIT, GROUPS
 from ._drawing import along, axes, dots, short, some_rows, strips
 
+MOST_ROWS = 30_000  # to average over, for one curve
+
 
 @one_thread()
 def plot_fit(
@@ -31,8 +33,9 @@ def plot_fit(
 ) -> Axes:
     """Draw the data and the fitted curve against one predictor, with a line for each group.
 
-    The other predictors are held at their mean or commonest level within each group. The points
-    vary in those predictors too, so they can stray from a band more often than its level says.
+    Within each group, other numeric predictors are held at their mean, and the curve is averaged
+    over the other categories. The points vary in those predictors too, so they can stray from a
+    band more often than its level says.
 
     Parameters
     ----------
@@ -79,9 +82,9 @@ def plot_fit(
         label = short(group).removesuffix(".0") if by else None
         members = np.flatnonzero(groups.codes == code)
         grid = _grid(data[x].iloc[members]) if levels is None else levels
-        rows = pd.DataFrame(typical(design, members) | ({by: group} if by else {}) | {x: grid})
+        rows = pd.DataFrame({x: grid})
         weights = _usual_weights(design, members, rows[x])
-        X = new_matrix(design, rows)
+        X = _average_matrix(design, members, rows)
         fit, lower, upper = undo(bounds(fitted, X, interval or "confidence", level, weights)).T
         if levels is not None:
             at = np.arange(len(levels)) + 0.08 * (code - (len(groups.categories) - 1) / 2)
@@ -133,6 +136,24 @@ def _grid(x: pd.Series) -> np.ndarray:
     steps = np.linspace(0, 1, 80)
     even = pd.Series([x.min(), x.max()]).quantile(steps)
     return pd.concat([even, x.iloc[some_rows(len(x))].quantile(steps)]).sort_values().to_numpy()
+
+
+def _average_matrix(design: Design, members: np.ndarray, grid: pd.DataFrame) -> np.ndarray:
+    """X along the grid, with other numbers at their mean and other categories in their usual mix.
+
+    The commonest level would not do: it could be male for one group and female for the next.
+    """
+    held = typical(design, members)
+    mixed = [name for name in held if design.predictors[name] and name not in grid]
+    if not mixed:
+        return new_matrix(design, pd.DataFrame(held | dict(grid)))
+    sample = design.data[mixed].iloc[members[some_rows(len(members))]]
+    if len(sample.drop_duplicates()) * len(grid) > MOST_ROWS:
+        sample = sample.sample(MOST_ROWS // len(grid), random_state=0)
+    counts = sample.groupby(mixed, observed=True).size()
+    rows = counts.index.to_frame(index=False).merge(grid, how="cross")
+    X = new_matrix(design, pd.DataFrame(held | dict(rows)))
+    return np.average(X.reshape(len(counts), len(grid), -1), axis=0, weights=counts)
 
 
 def _usual_weights(design: Design, members: np.ndarray, grid: pd.Series) -> Any:

@@ -98,3 +98,13 @@ def test_the_advice_for_numbers_with_stray_text_keeps_every_number():
         h.fit("y ~ x", data)
     exec(re.search(r"data\['x'\] = .*'\)(?=\. )", str(refusal.value))[0], {"data": data})
     assert h.fit("y ~ x", data).model.exog[:, 1].tolist() == [7, 1234.5, -20, 18.2, 3.5, 0.5]
+
+
+def test_each_groups_line_passes_through_its_own_means():
+    """Least squares does, whatever the other categories. Their commonest levels would not."""
+    penguins = h.load("penguins").dropna()
+    model = h.fit("body_mass_g ~ flipper_length_mm + species + sex + island", penguins)
+    lines = h.plot_fit(model).lines
+    means = penguins.groupby("species", observed=True)[["flipper_length_mm", "body_mass_g"]].mean()
+    for line, (x, y) in zip(lines, means.to_numpy(), strict=True):
+        assert np.interp(x, *line.get_data()) == pytest.approx(y)

@@ -1,11 +1,11 @@
 """Selection agrees with R, stored by r/selection.R, and with refitting every candidate."""
 
 import itertools
-import re
-from types import SimpleNamespace
 import json
-from functools import cache, partial
+import re
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -213,8 +213,7 @@ def test_forward_search_takes_more_candidates_than_rows():
 def test_a_long_search_shows_progress_and_a_short_one_is_silent(monkeypatch, capsys):
     h.select("y ~ .", noise(30, 5), "exhaustive")
     assert capsys.readouterr().err == ""
-    at_once = partial(tqdm.tqdm, delay=0)
-    monkeypatch.setattr(subsets, "tqdm", lambda delay, **options: at_once(**options))
+    monkeypatch.setattr(subsets, "PATIENCE", 0)
     h.select("y ~ .", noise(30, 5), "exhaustive")
     assert "Searching subsets" in capsys.readouterr().err
 
@@ -284,6 +283,6 @@ def test_a_long_search_soon_gives_a_range_that_holds_the_time_left(monkeypatch):
     monkeypatch.setattr(subsets, "time", SimpleNamespace(monotonic=clock))
     monkeypatch.setattr(tqdm.std, "time", clock)
     monkeypatch.setattr(subsets.Progress, "display", lambda bar, **_: shown.append(str(bar)))
-    h.select("y ~ .", noise(100, 50, seed=2), "exhaustive")
-    so_far, least, most = map(int, re.findall(r"00:(\d\d)", shown[0]))
+    h.select("y ~ .", noise(90, 44, seed=2), "exhaustive")
+    so_far, least, most = (60 * int(m) + int(s) for m, s in re.findall(r"(\d+):(\d+)", shown[0]))
     assert so_far < 4 and least <= clock() - so_far <= most < 15 * (clock() - so_far)
