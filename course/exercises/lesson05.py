@@ -66,11 +66,15 @@ def distance_in_logs() -> Key:
     solution="""
         # Keep the rows for 1972.
         earlier = gapminder[gapminder["year"] == 1972]
-        # Fit the same formula to them, and pick out the slope.
+        # Fit the same formula to them, and look at its residuals.
         earlier_model = h.fit("life_expectancy ~ log(gdp_per_person)", earlier)
+        h.plot_residuals(earlier_model, "fitted")
+        plt.show()
+        # Pick out the slope.
         slope_1972 = earlier_model.params["log(gdp_per_person)"]  # = 7.597
     """,
-    right="A doubling of income went with much the same gain then as it did 35 years later.",
+    right="The residuals are roughly level, but for a few rich oil states far below the line. "
+    "A doubling of income went with much the same gain then as it did 35 years later.",
 )
 def slope_on_a_log() -> Key:
     key, gapminder = _life_on_log_income(1972), h.load("gapminder")

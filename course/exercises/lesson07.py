@@ -353,10 +353,11 @@ def find_the_error() -> Key:
         # Read off the partial slope. Other shapes for the share are accepted too.
         spending_slope = school_model.params["spending"]  # = 11.13
     """,
-    right="The sign turns, from −21 to between +8 and +12, with a line, a log or a parabola in "
-    "the share tested. Where few pupils take the test they tend to be the strongest, and those "
-    "states also spend less, so `percent_tested` is a confounder. The positive slope is no "
-    "proof of cause either: the table says nothing of family income, for example.",
+    right="Hold `percent_tested` fixed, and the slope turns from −21 to between +8 and +12, "
+    "whether you give that column a line, a log or a parabola. Where few pupils take the test "
+    "they tend to be the strongest, and those states also spend less, so the share tested is "
+    "a confounder. The positive slope is no proof of cause "
+    "either: the table says nothing of family income, for example.",
 )
 def spending_on_schools() -> Key:
     schools = h.load("schools")

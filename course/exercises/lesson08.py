@@ -223,8 +223,9 @@ def read_the_t_statistics() -> Key:
         # Compare the fall for each of the q = 2 columns with s squared.
         stone_f = (fall / 2) / stony_s_squared  # = 2.408
     """,
-    right="On 2 and 34 degrees of freedom, that gives p = 0.11. The verdict is fragile: p is "
-    "0.006 without the unusually strong mix, and 0.42 on all 40 with fly ash in both models.",
+    right="On 2 and 34 degrees of freedom, that gives p = 0.11. But do not lean on that "
+    "figure. Leave out the one unusually strong mix, and p falls to 0.006. Keep all 40 mixes "
+    "and add fly ash to both models, and it rises to 0.42.",
 )
 def f_for_the_stone() -> Key:
     mixes, _ = laboratory()

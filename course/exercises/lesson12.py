@@ -401,9 +401,9 @@ def find_the_error() -> Key:
     """,
     right="Two listings were bundles, one with a console and one with ten games, as their titles "
     "show. Both were marked used, and they hide the effect of condition from a search by "
-    "BIC. Without them, a new copy sells for about 5.60 dollars more than a used one. The "
-    "slope for wheels, 7.20, averages unequal steps: about 4 dollars for the first wheel "
-    "and 9 for the second. A report should say which rows were left out, and why. Many "
+    "BIC. Without them, a new copy sells for about 5.60 dollars more than a used one. Each "
+    "wheel goes with 7.20 dollars on average, but the steps are unequal: about 4 for the "
+    "first wheel and 9 for the second. A report should say which rows were left out, and why. Many "
     "listings share a title, and probably a seller, so the usual standard errors are "
     "somewhat too small.",
 )

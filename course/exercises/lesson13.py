@@ -74,9 +74,9 @@ def split_first() -> Key:
         # Turn the ratio into a percentage rise.
         percent_higher = 100 * (ratio - 1)  # = 44.37
     """,
-    right="On this line, price rises a little more slowly than area. Across the town the evidence "
-    "for that is weak: with standard errors clustered by neighbourhood, the slope's interval "
-    "includes 1.",
+    right="On this line, price rises a little more slowly than area. A slope of 1 would mean that "
+    "they rise in step, and across the town we cannot rule that out: with standard errors "
+    "clustered by neighbourhood, the slope's interval includes 1.",
 )
 def half_as_large_again() -> Key:
     key = power_change_key(_logged().params["log(living_area)"], 1.5)
