@@ -57,6 +57,7 @@ def test_an_output_that_leaves_the_prose_behind_fails(lesson):
     assert [problem.split()[0] for problem in audit(lesson)] == ["70.5"]
 
 
+@pytest.mark.slow
 def test_nbval_fails_on_one_moved_point_and_on_one_lost_output(lesson, tmp_path):
     plot = cell_with(lesson, "def plot_sons")
     lesson.cells = lesson.cells[: lesson.cells.index(plot) + 1]
@@ -79,6 +80,7 @@ def test_a_fingerprint_sees_one_point_move_and_ignores_rounding_noise(kind):
     assert drawn(y) == drawn(y * (1 + 1e-14)) != drawn(y + 0.01 * (np.arange(300) == 150))
 
 
+@pytest.mark.slow
 def test_refresh_restores_outputs_and_a_second_run_changes_nothing(lesson, tmp_path):
     path = Path(shutil.copy(lesson_paths()[1], tmp_path))
     lesson.cells = [cell_with(lesson, "setup()")] + [

@@ -25,6 +25,7 @@ def export(path):
     return path
 
 
+@pytest.mark.slow
 def test_anki_imports_the_deck_and_a_second_import_updates_it(tmp_path, monkeypatch):
     anki = pytest.importorskip("anki.collection")
     monkeypatch.setattr(revisions, "LEDGER", Path(shutil.copy(revisions.LEDGER, tmp_path)))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from running import exercises_in_context, run
 from scipy import stats
+from sweeps import slow_but_for
 
 import helpers as h
 from course import check
@@ -109,7 +110,7 @@ def test_every_solution_can_be_reworked_without_touching_its_lesson(lesson):
         assert all(table.equals(namespace[name]) for name, table in tables.items()), label
 
 
-@pytest.mark.parametrize("lesson", lesson_paths(), ids="lesson{:02d}".format)
+@pytest.mark.parametrize("lesson", slow_but_for(2, lesson_paths()), ids="lesson{:02d}".format)
 def test_every_diagnosis_links_to_a_heading(lesson):
     for label, exercise in lesson_exercises(lesson).items():
         for answer in exercise.key().mistakes.values():

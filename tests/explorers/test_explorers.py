@@ -5,6 +5,7 @@ import warnings
 
 import ipywidgets as widgets
 import pytest
+from sweeps import slow_but_for
 
 from course import explore
 from course.explorers import Explorer, Scene, explorer_names, slider
@@ -19,7 +20,7 @@ def extremes(control):
     return [control.min, control.max]
 
 
-@pytest.mark.parametrize("name", explorer_names())
+@pytest.mark.parametrize("name", slow_but_for("least_squares", explorer_names()))
 def test_controls_at_their_extremes(name):
     explorer = explore(name)
     controls = explorer.controls

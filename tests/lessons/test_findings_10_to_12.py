@@ -43,6 +43,7 @@ def table(name):
     return h.load(name)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The base level of 'clarity'")
 @pytest.mark.parametrize("finding", R["findings"])
 def test_finding_survives_or_dissolves_as_the_lesson_says(finding):

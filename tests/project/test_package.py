@@ -57,6 +57,7 @@ def test_the_version_is_the_same_everywhere(capsys):
     assert f"version: {project['version']}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_every_import_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     wanted = itertools.chain(project["dependencies"], *project["optional-dependencies"].values())
@@ -95,6 +96,7 @@ def test_ordinal_columns_lose_no_values():
     assert h.load("diamonds")["cut"].max() == "Ideal"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("uv"), reason="uv builds the wheel")
 def test_the_wheel_runs_away_from_the_checkout(tmp_path):
     subprocess.run(["uv", "build", "--quiet", "--wheel", "-o", tmp_path], cwd=ROOT, check=True)

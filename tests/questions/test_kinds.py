@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -111,6 +112,7 @@ def test_it_varies_and_cannot_be_guessed(kind, items):
             assert np.mean(stands_out) < 0.6, f"The right option has the {extreme.__name__} length."
 
 
+@cache
 def value_of(latex):
     """The value of a piece of plain arithmetic, or None if it holds anything else."""
     try:

@@ -14,6 +14,7 @@ from homework.fabricate import submission
 from homework.running import run_here
 from hypothesis import given
 from hypothesis import strategies as st
+from sweeps import slow_but_for
 
 from course.answers import mistakes
 from course.homework.notebooks import handout, worked
@@ -76,7 +77,7 @@ def outcomes_of_worked(plan, student="007"):
     return [mark.outcome for mark in marks]
 
 
-@pytest.mark.parametrize("number", homeworks())
+@pytest.mark.parametrize("number", slow_but_for(1, homeworks()))
 def test_a_printed_stock_plan_sets_the_stock_homework(tmp_path, number):
     plan = write_plan(tmp_path, stock_text(number))
     assert handout(plan, "stats") == handout(stock_plan(number), "stats")

@@ -10,6 +10,7 @@ from homework.fabricate import MISTAKE, submission
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sweeps import slow_but_for
 
 from course.answers import Number, mistakes
 from course.homework.records import CLOCK, Answer, read_records
@@ -47,7 +48,7 @@ def test_a_submission_from_end_to_end():
     assert found[9].outcome == "by_hand"
 
 
-@pytest.mark.parametrize("homework", homeworks())
+@pytest.mark.parametrize("homework", slow_but_for(1, homeworks()))
 def test_every_slip_is_named_for_half_marks_without_the_key(homework):
     for student in "123":
         posed = problem(stock_plan(homework), "stats", student)
@@ -58,7 +59,7 @@ def test_every_slip_is_named_for_half_marks_without_the_key(homework):
                 assert not re.search(rf"\b{np.ravel(question.key.value)[0]:.4f}", mark.message)
 
 
-@pytest.mark.parametrize("homework", homeworks())
+@pytest.mark.parametrize("homework", slow_but_for(1, homeworks()))
 def test_sensible_rounding_costs_nothing(homework):
     problems = [problem(stock_plan(homework), "stats", str(student)) for student in range(15)]
     for posed, style in itertools.product(problems, [".3g", ".4g", ".3f", ".2f"]):
@@ -71,7 +72,7 @@ def test_sensible_rounding_costs_nothing(homework):
         assert all(found[q].points == 2 for q in rounded if any(rounded[q])), posed.student_id
 
 
-@pytest.mark.parametrize("homework", homeworks())
+@pytest.mark.parametrize("homework", slow_but_for(1, homeworks()))
 def test_a_plainly_wrong_number_earns_no_full_marks(homework):
     for student in range(5):
         posed = problem(stock_plan(homework), "stats", str(student))

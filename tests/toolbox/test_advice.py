@@ -42,6 +42,7 @@ FAULTY = {
 }
 
 
+@pytest.mark.slow
 @given(st.sets(st.sampled_from(sorted(FAULTY)), min_size=1))
 def test_one_refusal_names_every_fault_and_gives_a_formula_that_works(names):
     data = table(**{name: FAULTY[name] for name in names})

@@ -98,6 +98,7 @@ def test_refusals(formula, options, message):
         h.cross_validate(formula, {"x": range(1, 7), "y": [2, 4, 5, 4, 7, 8]}, **options)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from([0, 30, 1985]), st.integers(1, 5), st.booleans())
 def test_raw_polynomials_agree_with_fit_and_predict(seed, centre, degree, searched):
     rng = np.random.default_rng(seed)
