@@ -33,6 +33,11 @@ def listed(words: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
+def in_code(names: Iterable[object]) -> str:
+    """Names for a sentence of Markdown: `a`, `b` and `c`."""
+    return listed(f"`{name}`" for name in names)
+
+
 def listing(items: Iterable[object], most: int = 6) -> str:
     """Items in quotes, for a message: 'a', 'b' and 3 more."""
     quoted = [f"'{item}'" for item in items]

@@ -10,9 +10,9 @@ from typing import Any
 from course.answers import Key
 from course.answers.rounding import is_exact
 from course.display import readable
+from helpers.errors import in_code
 
 from .cell import Cell, inputs
-from .guard import listed
 from .place import Place
 from .repair import Repair, find_repair
 from .values import identical, is_data, is_model, is_number, is_table, is_text
@@ -96,7 +96,7 @@ class Comparison:
             if response != our_response:
                 return f"Your formula explains `{response}`, and the solution's does not."
             if extra := sorted(terms - our_terms):
-                return f"Your formula has {listed(extra)}, and the solution's does not."
+                return f"Your formula has {in_code(extra)}, and the solution's does not."
             return "Your formula has fewer terms than the solution's. What else belongs in it?"
         return ""
 
@@ -115,7 +115,7 @@ class Comparison:
                     picked.add(label)
         known = _words(" ".join([self.ours.source, *filter(is_text, self.ours.values.values())]))
         other = sorted(label for label in picked if _words(label) - known)
-        return f"Your working picks {listed(other)}, which the solution does not." if other else ""
+        return f"Your working picks {in_code(other)}, which the solution does not." if other else ""
 
     def _borrowed_names(self, nodes: list[ast.AST]) -> str:
         read = {node.id for node in nodes if isinstance(node, ast.Name)} & self.cell.inputs
@@ -130,7 +130,7 @@ class Comparison:
         held = "A name from the worked example still holds that example's values."
         if len(borrowed) == 1 and is_number(value := self.lesson[borrowed[0]]):
             held = f"It still holds {readable(value)}."
-        taken = f"takes {listed(borrowed)} from the cells above"
+        taken = f"takes {in_code(borrowed)} from the cells above"
         return f"Your cell {taken}, and the solution does not. {held}"
 
     def _numbers(self, nodes: list[ast.AST]) -> str:
@@ -144,11 +144,11 @@ class Comparison:
         }
         if not other:
             return ""
-        return f"Your working has {listed(sorted(other))}, which the solution does not."
+        return f"Your working has {in_code(sorted(other))}, which the solution does not."
 
     def _unused_tools(self) -> str:
         unused = sorted(_tools(self.ours.nodes) - _tools(self.cell.nodes) - {"h.fit", "h.load"})
-        return f"The solution calls {listed(unused)}, and your cell does not." if unused else ""
+        return f"The solution calls {in_code(unused)}, and your cell does not." if unused else ""
 
     def _first_omission(self, theirs: Working) -> str:
         """How far the two agree, and what the solution has next that the cell never has."""
@@ -163,7 +163,7 @@ class Comparison:
         given = {f"{n:g}" for n in typed if is_number(n) and n not in _EVERYDAY}
         question = self.place.question.partition("**")[2].partition("**")[2]  # less its number
         if unused := sorted(given & _words(question)):
-            return f"{shared}Your working makes no use of {listed(unused)} from the question."
+            return f"{shared}Your working makes no use of {in_code(unused)} from the question."
         if shared:
             return f"{shared}So look at what you then do with it, and at what is asked for."
         names = {node.id for node in missing if isinstance(node, ast.Name)}

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
 
+from helpers.errors import in_code
+
 from .place import CHECK, Place, place_of
 from .working import EDITABLE
 
@@ -121,7 +123,7 @@ def _put_back(names: list[str]) -> str:
     if not names:
         return ""
     return (
-        f"The rest of the lesson needs {listed(names)} unchanged, so this cell's change is now "
+        f"The rest of the lesson needs {in_code(names)} unchanged, so this cell's change is now "
         "undone. Your answer was checked as you wrote it. To keep a value of yours for later, "
         "give it a new name."
     )
@@ -131,7 +133,7 @@ def _taken_elsewhere(names: list[str]) -> str:
     if not names:
         return ""
     return (
-        f"**A cell that you added has changed {listed(names)}**, which the lesson still needs. "
+        f"**A cell that you added has changed {in_code(names)}**, which the lesson still needs. "
         "Use a new name in that cell, and then choose Kernel ▸ Restart Kernel and Run All Cells."
     )
 
@@ -146,8 +148,3 @@ def _missing_name(error: BaseException | None, place: Place) -> str:
     if is_option or re.search(rf"\b{name}\b", place.question) and name != place.answer:
         return f'Python looked for a variable called `{name}`. For text, add quotes: `"{name}"`.'
     return f"Nothing is called `{name}` yet. Check its spelling, and that a line above makes it."
-
-
-def listed(names: list[str]) -> str:
-    *first, last = (f"`{name}`" for name in names)
-    return f"{', '.join(first)} and {last}" if first else last

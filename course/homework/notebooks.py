@@ -12,6 +12,7 @@ from course.questions.plan import Entry, Plan
 from course.questions.plans import homeworks, stock_plan
 from course.questions.problems import problem
 from course.questions.tasks import Task
+from helpers.errors import listed
 
 OPENING = """\
 # Homework {number}: {title}
@@ -108,7 +109,7 @@ def _cells(
 
 
 def _opening(plan: Plan) -> str:
-    *others, last = map(str, sorted({entry.lesson for entry in plan.tasks}))
+    lessons = sorted({entry.lesson for entry in plan.tasks})
     due = ""
     if plan.due:
         when = f"{plan.due:%A} {plan.due.day} {plan.due:%B %Y, at %H:%M %Z}".strip()
@@ -116,7 +117,7 @@ def _opening(plan: Plan) -> str:
     return OPENING.format(
         number=plan.number,
         title=plan.title,
-        lessons=f"lessons {', '.join(others)} and {last}" if others else f"lesson {last}",
+        lessons=f"lesson{'s' * (len(lessons) > 1)} {listed(lessons)}",
         points=_points(plan.out_of),
         due=due,
     )

@@ -8,10 +8,11 @@ from course.answers import Key
 from course.answers.numbers import Vector
 from course.keys.collinearity import correlation_critical_key, correlation_t_key, vif_key
 from course.keys.dummies import dummy_count_key, group_mean_key, level_gap_key
+from helpers.errors import in_code
 
 from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
-from .common import clear_of, either, f_for_adding, in_code
+from .common import clear_of, either, f_for_adding
 
 MEASURES = ["weight", "horsepower", "displacement", "acceleration", "year"]
 ORIGINS = {1: "the USA", 2: "Europe", 3: "Japan"}

@@ -1,7 +1,5 @@
 """Keys and tests of fairness that several homeworks share."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -9,7 +7,6 @@ from scipy import special
 from course.answers import Choice, Number
 from course.answers.key import Diagnosis
 from course.keys.adjusted import regress
-from helpers.errors import listed
 
 from ..tasks import Variant
 
@@ -46,8 +43,3 @@ def f_for_adding(v: Variant, kept: ArrayLike, added: ArrayLike) -> float:
     count, slopes = np.size(added) // v["n"], np.size(kept) // v["n"]
     smaller, larger = ss_residual(v, kept), ss_residual(v, kept, added)
     return (smaller - larger) / count / (larger / (v["n"] - slopes - count - 1))
-
-
-def in_code(names: Sequence[str]) -> str:
-    """Column names for a sentence: `a`, `b` and `c`."""
-    return listed(f"`{name}`" for name in names)

@@ -14,10 +14,11 @@ from course.keys.multiple import (
     partial_slopes,
 )
 from course.keys.uncertainty import squared_deviations
+from helpers.errors import in_code
 
 from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
-from .common import clear_of, either, f_for_adding, in_code, ss_residual
+from .common import clear_of, either, f_for_adding, ss_residual
 
 INGREDIENTS = ["cement", "slag", "fly_ash", "water", "superplasticizer"]
 K = 3

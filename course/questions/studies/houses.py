@@ -11,10 +11,11 @@ from course.keys.adjusted import adjusted_r_squared_key, nested_f_key, regress
 from course.keys.interactions import group_slope_key, slope_at_key
 from course.keys.line import least_squares
 from helpers._numerics.searches import search_columns
+from helpers.errors import in_code
 
 from ..draw import Draw, population
 from ..tasks import Follows, Study, Task, Variant
-from .common import clear_of, either, f_for_adding, in_code
+from .common import clear_of, either, f_for_adding
 
 STYLES = ["One_Story", "One_and_Half_Fin", "Two_Story"]
 EXTRAS = ["basement_area", "garage_area", "lot_area", "deck_area", "bedrooms", "fireplaces"]
