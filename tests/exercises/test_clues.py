@@ -37,6 +37,7 @@ def reply(code, question=QUESTION, **extra):
     return second_opinion(exercise, place, answer, key.judge(answer), namespace, cell)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "words"),
     [
@@ -85,6 +86,7 @@ def test_an_investigation_keeps_its_steps_to_itself():
     assert "Measure" not in reply(SLOPE + "mine = b * 392 * 45", question).message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "step",
     [

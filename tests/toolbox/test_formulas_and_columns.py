@@ -36,10 +36,14 @@ NAMES += ["Weight (kg)", "% fat", "a+b", "price $", "größe", "it's", 'a "b"', 
 NAMES += ["No.", "#", "center", "None", "in", "1e5x", "Treatment", "a\\b", "µg", "line\nbreak"]
 
 
+@pytest.fixture(scope="module")
+def expected():
+    return plain("y ~ x + I(x**2) + np.log(z) + C(k)")
+
+
 @pytest.mark.parametrize("name", NAMES)
-def test_column_names_as_people_have_them(name):
+def test_column_names_as_people_have_them(name, expected):
     data = table().rename(columns={"x": name})
-    expected = plain("y ~ x + I(x**2) + np.log(z) + C(k)")
     for written in {f"`{name}`", name} - {"#"}:
         model = h.fit(f"y ~ {written} + I({written}**2) + np.log(z) + C(k)", data)
         close(model.params, expected.params)
@@ -49,6 +53,7 @@ def test_column_names_as_people_have_them(name):
     assert h.fit(f"`{name}` ~ z", data).model.endog_names == name
 
 
+@pytest.mark.slow
 @given(st.text(min_size=1, max_size=8).map(str.strip).filter(lambda s: s not in ("", "y")))
 def test_any_name_is_text_and_never_code(name):
     data = table()[["y", "x"]].rename(columns={"x": name})

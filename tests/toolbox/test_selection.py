@@ -110,6 +110,7 @@ def problems(draw):
     return data, ["a", "g", "b", "f", "c", *draw(extra)]
 
 
+@pytest.mark.slow
 @given(problems(), st.sampled_from(METHODS[:3]), st.sampled_from(CRITERIA))
 def test_every_candidate_at_every_step_matches_a_refit(problem, method, criterion):
     data, terms = problem
@@ -131,6 +132,7 @@ def test_every_candidate_at_every_step_matches_a_refit(problem, method, criterio
     assert found.model.df_model == found.path["k"].iloc[-1]
 
 
+@pytest.mark.slow
 @given(problems(), st.sampled_from(CRITERIA))
 def test_no_subset_of_mixed_terms_beats_the_exhaustive_search(problem, criterion):
     data, terms = problem
@@ -140,6 +142,7 @@ def test_no_subset_of_mixed_terms_beats_the_exhaustive_search(problem, criterion
     assert found.score == pytest.approx(refit.best_of_all(), abs=1e-8)
 
 
+@pytest.mark.slow
 def test_the_exhaustive_search_finds_what_stepwise_searches_miss():
     missed = 0
     for seed, criterion in zip(range(18), itertools.cycle(CRITERIA)):
@@ -247,6 +250,7 @@ def test_the_plot_shows_the_scores_of_the_search(method):
         h.plot_selection(found.model)
 
 
+@pytest.mark.slow
 @given(problems(), st.sampled_from(CRITERIA), st.sampled_from([[], ["c"], ["g", "a"]]))
 def test_no_subset_beats_the_best_of_its_size(problem, criterion, keep):
     data, terms = problem
