@@ -174,7 +174,7 @@ def the_additive() -> Key:
         "their weight?",
     ],
     solution="""
-        # The right plot rises, so at equal power the heavier car is slower.
+        # The middle plot rises, so at equal power the heavier car is slower.
         # The left plot falls, so heavy cars must have enough extra power to
         # make them quicker than light cars in general.
         answer = "a"
@@ -184,9 +184,9 @@ def the_additive() -> Key:
 def read_an_added_variable_plot() -> Key:
     return Choice(
         "a",
-        b="Only the right plot compares cars of equal power. Does the time rise or fall there?",
+        b="Only the middle plot compares cars of equal power. Does the time rise or fall there?",
         c="Then heavy cars would be slower on both counts, and the left plot would rise too.",
-        d="Then the added-variable plot, on the right, would fall. A quicker car takes less time.",
+        d="Then the added-variable plot, in the middle, would fall. A quicker car takes less time.",
     )
 
 

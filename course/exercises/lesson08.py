@@ -289,8 +289,8 @@ def same_rows() -> Key:
         # Measure its prediction errors on the rows that it has not seen.
         fresh_rmse = rmse(ash_model, fresh)  # = 7.615
     """,
-    right="That is a little better than `fuller`, so on these fresh rows the superplasticizer "
-    "adds nothing once the fly ash is in the model.",
+    right="That is a little better than `fuller`, so adding a slope for the superplasticizer "
+    "did not improve the predictions for these fresh rows.",
 )
 def error_on_fresh_rows() -> Key:
     mixes, fresh = laboratory()
@@ -381,7 +381,7 @@ def find_the_sentence() -> Key:
     right="About four-fifths of her rise came from changing the rows. Calcium is missing for 210 "
     "of the 515 items, including all of Burger King's, and calories alone fit the "
     "remaining items better. Do not make much of the small gain that is left: the "
-    "residuals fan out, and the items come from only seven chains.",
+    "residuals bend and fan out, and the items come from only seven chains.",
 )
 def calcium_and_cholesterol() -> Key:
     menu = h.load("fastfood")
