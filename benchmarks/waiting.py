@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -116,10 +117,15 @@ def _own_data(file: Path) -> None:
     seconds = _run(notebook)
     start, peak = (notebook.cells[i].outputs[0].data["text/plain"] for i in (position, -1))
     print(
-        f"\nLesson 14 on {SIZES[-1]:,} × 20 (160 MB as numbers): {seconds:.0f} s; "
+        f"\nLesson 14 on {SIZES[-1]:,} × 20 (160 MB as numbers): {seconds:.1f} s; "
         f"the kernel grows from {start} MB to a peak of {peak} MB."
     )
 
 
 def _run(notebook: nbformat.NotebookNode) -> float:
-    return fastest(NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute, 1)[0]
+    """Seconds from starting a kernel until its last cell has run."""
+    times = [time.perf_counter()]
+    client = NotebookClient(notebook, extra_arguments=["--log-level=ERROR"])
+    client.on_cell_executed = lambda **_: times.append(time.perf_counter())
+    client.execute()
+    return times[-1] - times[0]

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from .loading import importing
+
 if TYPE_CHECKING:
     from ipywidgets import Widget
 
@@ -14,15 +16,16 @@ def setup() -> None:
     Only the display is rounded. Every value keeps its full precision. From here on, an
     exercise's cell cannot change the lesson's variables.
     """
-    import matplotlib.pyplot as plt
-    import numpy as np
-    import pandas as pd
-    from IPython import get_ipython
+    with importing():
+        import matplotlib.pyplot as plt
+        import numpy as np
+        import pandas as pd
+        from IPython import get_ipython
 
-    from helpers.style import STYLE
+        from helpers.style import STYLE
 
-    from .exercises.guard import protect
-    from .fingerprint import fingerprint
+        from .exercises.guard import protect
+        from .fingerprint import fingerprint
 
     # The notebook backend resets the style and the formatters when it starts, so start it first.
     plt.close(plt.figure())

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ._reading.block import find_head
 from ._reading.columns import as_table
-from ._reading.files import open_table
+from ._reading.files import give_back_memory, open_table
 from ._reading.grid import Grid
 from ._reading.options import Options, as_list
 from ._reading.rows import data_rows
@@ -175,6 +175,8 @@ def read_table(
     except (UnicodeError, LookupError) as error:
         raise RegressionError(f"Cannot decode '{path}' ({error}). Check encoding=.") from None
     table = as_table(grid, rows)
+    del grid, rows
+    give_back_memory(table.size)
     if source.doubt:
         note(source.doubt)
     if len(table.columns) == 1 and " " in table.columns[0] and not sep:

@@ -47,13 +47,13 @@ def influence(model: Model) -> pd.DataFrame:
         studentized = standardized * np.sqrt(df_without / left_without)
     table = {
         "fitted": design.y - design.residuals,
-        "residual": design.residuals,
+        "residual": design.residuals.copy(),
         "standardized": standardized,
         "studentized": studentized,
         "leverage": leverage,
         "cooks_d": standardized**2 * leverage / (len(design.columns) * room),
     }
-    return pd.DataFrame(table, index=design.data.index)
+    return pd.DataFrame(table, index=design.data.index, copy=False)
 
 
 @one_thread()

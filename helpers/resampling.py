@@ -127,7 +127,9 @@ def cross_validate(
     if not isinstance(folds, Integral) or not 2 <= folds <= units:
         what = f"value(s) of '{groups}'" if groups else "rows"
         raise RegressionError(f"With {units:,} {what}, folds= is a whole number from 2 to {units}.")
-    fold_of = (_generator(seed).permutation(units) % folds)[unit_of]
+    fold_of = (_generator(seed).permutation(units) % folds).astype(np.min_scalar_type(folds))[
+        unit_of
+    ]
     fewest = len(fold_of) - np.bincount(fold_of).max()
     needed = 2 if select else len(design.columns)
     if fewest < needed:

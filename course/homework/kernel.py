@@ -4,22 +4,21 @@ It reads the cells from a line of its input, and writes a line for each message 
 Students' code runs in this process, so `rerun` trusts none of it and keeps watch from outside.
 """
 
-import gc
 import json
 import os
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TextIO
+
+from course.loading import importing
 
 FINISHED = "finished"
 OUTPUTS = "execute_input stream display_data update_display_data execute_result error clear_output"
 SPARE_MEGABYTES = 768  # for what libraries and threads reserve, and never use
 IMPORTS = "from course.homework import start"  # marks the hand-out's cell that loads the libraries
-LIBRARY_OBJECTS = 500_000  # more than they make
 
 
 def main(megabytes: int) -> None:
@@ -34,7 +33,7 @@ def main(megabytes: int) -> None:
         _refuse_huge_requests(megabytes)
 
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to load, and never used
-    with _importing():
+    with importing():
         from ipykernel.kernelapp import IPKernelApp
 
         app = IPKernelApp.instance()
@@ -42,16 +41,6 @@ def main(megabytes: int) -> None:
     threading.Thread(target=_run, args=(app, sources, replies), daemon=True).start()
     threading.Thread(target=_end_with, args=(requests,), daemon=True).start()
     app.start()
-
-
-@contextmanager
-def _importing() -> Iterator[None]:
-    """Spare the garbage collector from searching libraries, while they load and afterwards."""
-    usual = gc.get_threshold()
-    gc.set_threshold(LIBRARY_OBJECTS)
-    yield
-    gc.freeze()
-    gc.set_threshold(*usual)
 
 
 def _refuse_huge_requests(megabytes: int) -> None:
@@ -78,7 +67,7 @@ def _run(app: Any, sources: list[str], replies: TextIO) -> None:
         for place, source in enumerate(sources):
             if not source.strip():
                 continue
-            with _importing() if IMPORTS in source else nullcontext():
+            with importing() if IMPORTS in source else nullcontext():
                 client.execute_interactive(
                     source,
                     output_hook=partial(relay, place),

@@ -1,9 +1,9 @@
 """The numbers of a design matrix. patsy says what each column is, and they are filled in here."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
-from operator import itemgetter
+from operator import itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -49,12 +49,18 @@ class Matrix:
 
     @np.errstate(all="ignore")
     def unchecked(self, rows: slice | np.ndarray = slice(None)) -> Array:
-        count = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        values = {factor: whole[rows] for factor, whole in self._values.items()}
-        X = np.ones((count, self.shape[1]), order="F")
+        chosen: Callable[[np.ndarray], np.ndarray]
+        if isinstance(rows, slice):
+            count, chosen = len(range(len(self))[rows]), itemgetter(rows)
+        else:
+            count, chosen = len(rows), methodcaller("take", rows, axis=0)
+        values = {factor: chosen(whole) for factor, whole in self._values.items()}
+        X = np.empty((count, self.shape[1]), order="F")
         for column, parts in zip(X.T, self._parts):
-            for factor, pick in parts:
-                column *= pick(values[factor])
+            first, *others = [pick(values[factor]) for factor, pick in parts] or [1]
+            column[:] = first
+            for other in others:
+                column *= other
         return X
 
     def _refuse_gaps(self) -> None:

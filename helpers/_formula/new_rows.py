@@ -132,7 +132,7 @@ def note_extrapolation(design: Design, rows: pd.DataFrame, X: Array) -> None:
             note(f"Some new rows combine {mixed} in a way that no fitted row does. {warning}")
 
 
-def typical(design: Design, rows: Any = slice(None)) -> dict[str, Any]:
+def typical(design: Design, rows: np.ndarray) -> dict[str, Any]:
     """Each predictor's mean or commonest level, in these rows."""
     columns = {name: design.data[name].iloc[rows] for name in design.predictors}
     return {

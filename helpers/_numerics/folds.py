@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 from .._formula.design import Design
@@ -28,26 +27,37 @@ def held_out_errors(
         errors[~refit] = design.residuals[~refit] / room[~refit]
 
     def summary(rows: np.ndarray) -> Summary:
-        return summarize(design.X[rows], design.y[rows], design.intercept)
+        parts = [summarize(design.X[at], design.y[at], design.intercept) for at in _pieces(rows)]
+        return combine(parts) if len(parts) > 1 else parts[0]
 
-    folds = [at.to_numpy() for _, at in pd.Series(np.flatnonzero(refit)).groupby(fold_of[refit])]
+    by_fold = np.split(np.argsort(fold_of, kind="stable"), np.bincount(fold_of).cumsum()[:-1])
+    folds = [at for at in by_fold if refit[at[0]]]
     done = [] if refit.all() else [summary(np.flatnonzero(~refit))]
     others = _without_each([*map(summary, folds)], done)
-    unknown = np.zeros((n, len(design.terms)), bool)
+    lacking, rows_lacking = np.zeros(len(design.terms), bool), 0
     for held, rest in zip(tqdm(folds, "Predicting folds", leave=False, delay=5), others):
         problem, model = replace(whole, rows=rest), np.ones(len(design.terms), bool)
         if method:
             model = search(problem.less(_unseen_columns(problem, whole)), method)[-1].model
-        rows = np.column_stack([design.X[held][:, first:], design.y[held]]) - rest.means
-        errors[held], unknown[held] = _errors(problem, model, rows)
+        for at in _pieces(held):
+            rows = np.column_stack([design.X[at][:, first:], design.y[at]])
+            rows -= rest.means
+            errors[at], unknown = _errors(problem, model, rows)
+            lacking |= unknown.any(axis=0)
+            rows_lacking += unknown.any(axis=1).sum()
 
-    if unknown.any():
-        terms = listing(np.array(list(design.terms))[unknown.any(axis=0)])
+    if rows_lacking:
+        terms = listing(np.array(list(design.terms))[lacking])
         note(
-            f"{unknown.any(axis=1).sum():,} held-out row(s) had a level or value of {terms} that "
+            f"{rows_lacking:,} held-out row(s) had a level or value of {terms} that "
             "the other folds said too little about, and were predicted without that term."
         )
     return errors
+
+
+def _pieces(rows: np.ndarray) -> list[np.ndarray]:
+    """A fold's rows, a few thousand at a time, so that they are never all copied at once."""
+    return np.array_split(rows, 1 + len(rows) // 10_000)
 
 
 def _without_each(parts: list[Summary], outside: list[Summary]) -> Iterator[Summary]:

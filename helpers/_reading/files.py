@@ -1,9 +1,11 @@
 """Opening a CSV, TSV or Excel file as delimited text."""
 
 import csv
+import ctypes
 import io
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -45,6 +47,18 @@ class Source:
         with self.open() as file:
             return list(map(cleaned, islice(_split(file, self.sep), most)))
 
+    def averages(self, width: int) -> bool:
+        """Whether a quick count of separators shows that the rows have this width on average."""
+        if not self.survey.path or self.sep == " " or not self.sep.isascii():
+            return False
+        lacking = 0
+        for chunk in _chunks(self.survey.path):
+            if b'"' in chunk:
+                return False
+            lines = _count(chunk, "\n") + (not chunk.endswith(b"\n"))
+            lacking += lines * (width - 1) - _count(chunk, self.sep)
+        return lacking == 0
+
     def widths(self) -> Iterator[int]:
         """How many cells each row has, empty or not."""
         with self.open() as file:
@@ -53,6 +67,17 @@ class Source:
                     yield len(next(_split(chain([line], file), self.sep)))
                 else:
                     yield line.count(self.sep) + 1
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    """The file, a few thousand whole lines at a time."""
+    with path.open("rb") as file:
+        while chunk := file.read(2**18) + file.readline():
+            yield chunk
+
+
+def _count(chunk: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(character)))
 
 
 def _split(lines: Iterable[str], sep: str) -> Iterator[list[str]]:
@@ -101,12 +126,12 @@ def open_table(
 def _survey(path: Path) -> Survey:
     """The survey of a file in UTF-8, unless a line ends in a bare CR, which pandas misreads."""
     lines, is_padded = 1, False
-    with suppress(UnicodeError), path.open("rb") as file:
-        while chunk := file.read(2**18) + file.readline():
+    with suppress(UnicodeError):
+        for chunk in _chunks(path):
             if "\r" in chunk.decode() and re.search(rb"\r(?!\n)", chunk):
                 return Survey()
             codes = np.frombuffer(chunk, np.uint8)
-            lines += int(np.count_nonzero(codes == ord("\n")))
+            lines += _count(chunk, "\n")
             if b" " in chunk and not codes[np.flatnonzero(codes == 32) - 1].tobytes().isalnum():
                 is_padded = True
         return Survey(path, lines, is_padded)
@@ -137,3 +162,9 @@ def _regularity(lines: list[str], sep: str) -> tuple[int, bool]:
     widths = Counter(map(len, _split(lines, sep)))
     width, rows = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
     return (rows, False) if width > 1 else (0, sep == ",")
+
+
+def give_back_memory(cells: int) -> None:
+    """pandas' threads free as much again as a large table, and glibc would keep it from others."""
+    if cells > 1_000_000 and sys.platform == "linux":
+        getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)(0)

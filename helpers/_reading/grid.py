@@ -112,6 +112,9 @@ class Grid:
     def _read(self, width: int, text: set[int], mark: str) -> pd.DataFrame:
         blanks = ["", *NO_NUMBER, *map(str, self.options.missing)]
         survey, top = self.source.survey, self.head.row
+        # In a long file, pandas can number a few labels as it parses, faster than we can after.
+        few = {n for n, cells in enumerate(self.head.cells.T) if len(set(cells)) < len(cells) / 10}
+        types = {n: "category" if n in few and survey.lines > 50_000 else object for n in text}
         # pandas warns of a column of mixed types, which is then read again as text.
         with self.source.open() as file, warnings.catch_warnings(action="ignore"):
             table = pd.read_csv(
@@ -123,7 +126,7 @@ class Grid:
                 skip_blank_lines=False,
                 skipinitialspace=survey.is_padded,
                 decimal=mark,
-                dtype=dict.fromkeys(text, object),
+                dtype=types,
                 keep_default_na=False,
                 na_values=dict.fromkeys(set(range(width)) - text, blanks),
                 nrows=MOST_CELLS // width + 1 if survey.lines * width > MOST_CELLS else None,

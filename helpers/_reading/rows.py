@@ -95,13 +95,20 @@ def _dittos(column: Texts, sep: str, width: int, is_short: np.ndarray) -> np.nda
 def _refuse_padded(grid: Grid, rows: np.ndarray) -> None:
     """Refuse rows with fewer cells than most, since pandas takes the last to be those missing."""
     numbers, width = grid.numbers[rows], len(grid.head.names)
-    if not grid.kinds[rows, width - 1].all():
-        widths = np.fromiter(grid.source.widths(), int)[numbers - 1].clip(max=width)
-        if short := numbers[(widths < np.median(widths)) & ~grid.kept[rows]].tolist():
-            raise RegressionError(
-                f"Row {short[0]} has too few cells, and nothing shows which are missing. Mend it. "
-                f"If only last cells are missing, give {grid.options.advice('keep', short)}."
-            )
+    if grid.kinds[rows, width - 1].all() or _is_even(grid):
+        return
+    widths = np.fromiter(grid.source.widths(), int)[numbers - 1].clip(max=width)
+    if short := numbers[(widths < np.median(widths)) & ~grid.kept[rows]].tolist():
+        raise RegressionError(
+            f"Row {short[0]} has too few cells, and nothing shows which are missing. Mend it. "
+            f"If only last cells are missing, give {grid.options.advice('keep', short)}."
+        )
+
+
+def _is_even(grid: Grid) -> bool:
+    """Whether no row is wider than the first, and the separators are enough to fill them all."""
+    width = len(grid.source.rows(1)[0])
+    return grid.skipped == [0] and len(grid.columns) == width and grid.source.averages(width)
 
 
 def _is_whole_rows(raw: str, sep: str, width: int) -> bool:

@@ -90,7 +90,7 @@ def plot_partial_residuals(model: Model) -> np.ndarray:
     if not names:
         raise RegressionError("Partial residuals need a numeric predictor. Try plot_fit.")
     rows = some_rows(len(design.y))
-    held = typical(design)
+    held = typical(design, rows)
     drawn = panels(names, "Partial residual")
     for name, ax in drawn.items():
         varied = pd.DataFrame(held | {name: design.data[name].array[rows]})

@@ -143,11 +143,12 @@ def _average_matrix(design: Design, members: np.ndarray, grid: pd.DataFrame) -> 
 
     The commonest level would not do: it could be male for one group and female for the next.
     """
+    members = members[some_rows(len(members))]
     held = typical(design, members)
     mixed = [name for name in held if design.predictors[name] and name not in grid]
     if not mixed:
         return new_matrix(design, pd.DataFrame(held | dict(grid)))
-    sample = design.data[mixed].iloc[members[some_rows(len(members))]]
+    sample = design.data[mixed].iloc[members]
     if len(sample.drop_duplicates()) * len(grid) > MOST_ROWS:
         sample = sample.sample(MOST_ROWS // len(grid), random_state=0)
     counts = sample.groupby(mixed, observed=True).size()
