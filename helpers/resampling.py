@@ -127,9 +127,8 @@ def cross_validate(
     if not isinstance(folds, Integral) or not 2 <= folds <= units:
         what = f"value(s) of '{groups}'" if groups else "rows"
         raise RegressionError(f"With {units:,} {what}, folds= is a whole number from 2 to {units}.")
-    fold_of = (_generator(seed).permutation(units) % folds).astype(np.min_scalar_type(folds))[
-        unit_of
-    ]
+    dealt = _generator(seed).permutation(units) % folds
+    fold_of = dealt.astype(np.min_scalar_type(folds))[unit_of]
     fewest = len(fold_of) - np.bincount(fold_of).max()
     needed = 2 if select else len(design.columns)
     if fewest < needed:

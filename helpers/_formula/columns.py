@@ -145,7 +145,7 @@ def _typed(column: pd.Series, is_label: bool, notes: list[str]) -> pd.Series:
         since = " since 1 January 1970" if column.dtype.kind == "M" else ""
         notes.append(f"'{name}' is counted in days{since}, so a slope on it is per day.")
     if is_label or isinstance(column.dtype, pd.CategoricalDtype):
-        _check_levels(column.dropna(), is_label)
+        _check_levels(column, is_label)
     return column
 
 
@@ -195,11 +195,11 @@ def _from_text(column: pd.Series, notes: list[str]) -> pd.Series:
 
 def _check_levels(column: pd.Series, is_marked: bool) -> None:
     counts = column.value_counts()
-    counts = counts[counts > 0]
-    mostly_alone = (counts == 1).sum() > len(column) / 2 and len(counts) > 5 and not is_marked
-    if mostly_alone or len(counts) > MOST_LEVELS or len(counts) == len(column) > 2:
+    counts, n = counts[counts > 0], counts.sum()
+    mostly_alone = (counts == 1).sum() > n / 2 and len(counts) > 5 and not is_marked
+    if mostly_alone or len(counts) > MOST_LEVELS or len(counts) == n > 2:
         raise Unusable(
-            f"'{column.name}' has {len(counts):,} different labels in {len(column):,} rows, so it "
+            f"'{column.name}' has {len(counts):,} different labels in {n:,} rows, so it "
             f"looks like an ID. A category needs several rows a level, and at most {MOST_LEVELS:,} "
             "levels. Leave it out, or merge its levels.",
             column.name,

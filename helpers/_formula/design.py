@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import patsy
 
-from .._numerics.least_squares import Array, LeastSquares
+from .._numerics.least_squares import Array, LeastSquares, summarize
 from .._numerics.problem import Problem
 from ..errors import RegressionError, suggestion
 from .parsing import source_of
@@ -92,7 +92,8 @@ class Design:
 
     @cached_property
     def solution(self) -> LeastSquares:
-        return LeastSquares(self.X, self.y, self.intercept, self.given_weights)
+        summary = summarize(self.X, self.y, self.intercept, self.given_weights)
+        return LeastSquares(summary, self.intercept)
 
     @cached_property
     def residuals(self) -> Array:
@@ -121,7 +122,9 @@ class Design:
         about = self.info.factor_infos[factor]
         if about.type == "categorical":
             return None
-        return np.asarray(about.factor.eval(about.state, self.data), float).reshape(len(self.y), -1)
+        with np.errstate(all="ignore"):
+            values = about.factor.eval(about.state, self.data)
+        return np.asarray(values, float).reshape(len(self.y), -1)
 
     def rows_complete_in(self, terms: Iterable[str]) -> int:
         """How many rows of the original table have all that the response and these terms use."""
@@ -136,7 +139,7 @@ class Design:
         if not others and factor.columns == [name] and self.data[name].dtype.kind in "iuf":
             values = self.amounts(factor)
             if values is not None and values.shape[1] == 1:
-                return factor.name(), pd.Series(values[:, 0])
+                return factor.name(), pd.Series(values[:, 0], copy=False)
         return name, self.data[name]
 
     def formula_for(self, terms: Iterable[str]) -> str:

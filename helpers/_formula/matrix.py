@@ -44,7 +44,7 @@ class Matrix:
         """The rows at these positions, all of them finite."""
         X = self.unchecked(rows)
         if not np.isfinite(X).all():
-            self._refuse_gaps()
+            self.refuse_undefined()
         return X
 
     @np.errstate(all="ignore")
@@ -63,7 +63,8 @@ class Matrix:
                 column *= other
         return X
 
-    def _refuse_gaps(self) -> None:
+    def refuse_undefined(self) -> None:
+        """Name the first term and row that are not finite."""
         table = self._table
         rows, columns = np.nonzero(~np.isfinite(self.unchecked()))
         term = term_at(self._info, columns[0])

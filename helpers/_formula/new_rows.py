@@ -126,8 +126,8 @@ def note_extrapolation(design: Design, rows: pd.DataFrame, X: Array) -> None:
         outside[4:] = [f"and {len(outside) - 4} more"] * (len(outside) > 4)
         note(f"Some new rows lie outside the fitted range of {', '.join(outside)}. {warning}")
     elif len(amounts) > 1 and len(X):
-        leverage = design.solution.leverage
-        if leverage(X).max() > leverage(design.X).max() * (1 + 1e-9):
+        farthest = design.solution.leverage(X).max()
+        if not design.solution.reaches(design.X, farthest / (1 + 1e-9)):
             mixed = listing(amounts)
             note(f"Some new rows combine {mixed} in a way that no fitted row does. {warning}")
 

@@ -1,4 +1,4 @@
-"""Predicting each fold of rows from the others, with one pass over the table."""
+"""Predicting each fold of rows from the others, with two passes over the table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -40,7 +40,7 @@ def held_out_errors(
         if method:
             model = search(problem.less(_unseen_columns(problem, whole)), method)[-1].model
         for at in _pieces(held):
-            rows = np.column_stack([design.X[at][:, first:], design.y[at]])
+            rows = np.vstack([design.X[at].T[first:], design.y[at]]).T  # column by column
             rows -= rest.means
             errors[at], unknown = _errors(problem, model, rows)
             lacking |= unknown.any(axis=0)
@@ -91,7 +91,9 @@ def _errors(problem: Problem, model: np.ndarray, rows: Array) -> tuple[Array, np
     targets = np.append(np.setdiff1d(columns, known), -1)
     triangle = problem.triangle(np.append(known, targets[:-1]))[: len(known)]
     slopes = inverse(triangle[:, : len(known)]) @ triangle[:, len(known) :]
-    misses = rows[:, targets] - rows[:, known] @ slopes
+    recipes = np.zeros((rows.shape[1], len(targets)))
+    recipes[known], recipes[targets, range(len(targets))] = -slopes, 1
+    misses = rows @ recipes
 
     # In the fitted rows, each lost column follows from the known ones. Where a new row breaks
     # that rule, its prediction would depend on an accident, such as which level is the base.

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.linalg import lapack
 
 from .least_squares import Array, Summary
 from .rank import first_redundant
@@ -54,7 +55,8 @@ class Problem:
 
     def triangle(self, columns: np.ndarray) -> Array:
         """The triangular factor of these columns and y. Its last entry, squared, is SS_res."""
-        return np.asarray(np.linalg.qr(self.rows.R[:, np.append(columns, -1)], mode="r"))
+        packed = lapack.dgeqrf(self.rows.R[:, np.append(columns, -1)], 64 * len(columns) + 1)[0]
+        return np.triu(packed[: len(columns) + 1])
 
     def first_redundant(self, columns: np.ndarray, triangle: Array | None = None) -> int | None:
         """Where among these columns the first is that adds nothing to those before it."""

@@ -38,7 +38,7 @@ def panels(names: list[str], ylabel: str) -> dict[str, Axes]:
     for i in range(count):
         ax = figure.add_subplot(down, across, i + 1, sharey=figure.axes[0] if i else None)
         ax.set_ylabel("" if i % across else short(ylabel, 24))
-        ax.tick_params(labelleft=i % across == 0)
+        ax.yaxis.set_visible(i % across == 0)
         ax.locator_params(axis="both" if across > 3 else "x", nbins=3 if across > 3 else 4)
     return dict(zip(names, figure.axes))
 
@@ -48,11 +48,11 @@ def along(x: pd.Series) -> pd.Series:
     return x if x.dtype.kind == "M" else numbers(x)
 
 
-def some_rows(n: int) -> np.ndarray:
+def some_rows(n: int, sample: int = MOST_POINTS) -> np.ndarray:
     """The positions of all n rows, or of an even-handed sample if they are too many to draw."""
     if n <= MOST_POINTS:
         return np.arange(n)
-    return np.sort(np.random.default_rng(0).choice(n, MOST_POINTS, replace=False))
+    return np.sort(np.random.default_rng(0).choice(n, sample, replace=False))
 
 
 def dots(
@@ -88,7 +88,9 @@ def _bins(values: np.ndarray, count: int) -> tuple[np.ndarray, float, float]:
     """Which of these many equal bins each value is in, and where the bins start and end."""
     low = float(values.min())
     span = float(values.max()) - low or 1
-    return ((values - low) * ((count - 1e-6) / span)).astype(np.int16), low, low + span
+    places = np.subtract(values, low, dtype=float)
+    places *= (count - 1e-6) / span
+    return places.astype(np.int16), low, low + span
 
 
 def trend(ax: Axes, x: Any, y: Any) -> None:
@@ -108,7 +110,9 @@ def strips(ax: Axes, groups: pd.Series, y: np.ndarray, color: str = DATA) -> pd.
     """A strip of points for each level of a category. Returns the levels, left to right."""
     category = used_levels(groups)
     levels = category.categories
-    dots(ax, category.codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(y)), y, color)
+    places = np.random.default_rng(0).uniform(-0.2, 0.2, len(y))
+    places += category.codes
+    dots(ax, places, y, color)
     inches = ax.bbox.width / ax.figure.dpi
     named = np.arange(0, len(levels), int(np.ceil(len(levels) / (7 * inches))))
     labels = [short(str(level).removesuffix(".0"), 14) for level in levels[named]]

@@ -39,12 +39,14 @@ def plot_data(formula: str, data: Any) -> np.ndarray:
     axes: dict[str, Axes] = {}
     for name in list(formulas)[:MOST_PANELS]:
         try:
-            design = build_design(formulas[name], data, quiet=True)
+            design = build_design(formulas[name], data, quiet=True, in_blocks=True)
+            label, x = design.as_used(name)
+            if x.dtype.kind == "f" and not np.isfinite(x).all():
+                design.X.refuse_undefined()
         except RegressionError as refusal:
             refusals[name] = refusal
             continue
         axes = axes or panels(list(formulas), design.response)
-        label, x = design.as_used(name)
         ax = axes[name]
         if design.predictors[name]:
             strips(ax, x, design.y)

@@ -89,8 +89,8 @@ def plot_partial_residuals(model: Model) -> np.ndarray:
     names = [name for name, is_category in design.predictors.items() if not is_category]
     if not names:
         raise RegressionError("Partial residuals need a numeric predictor. Try plot_fit.")
-    rows = some_rows(len(design.y))
-    held = typical(design, rows)
+    rows = some_rows(len(design.y), sample=6000 if len(names) <= 9 else 2000)  # smaller panels
+    held, residuals, weights = typical(design, rows), design.residuals[rows], design.weights[rows]
     drawn = panels(names, "Partial residual")
     for name, ax in drawn.items():
         varied = pd.DataFrame(held | {name: design.data[name].array[rows]})
@@ -99,9 +99,9 @@ def plot_partial_residuals(model: Model) -> np.ndarray:
         label, x = design.as_used(name)
         x = x.iloc[rows]
         order = np.argsort(x.to_numpy())
-        dots(ax, along(x), part + design.residuals[rows], RESIDUAL, weights=design.weights[rows])
+        dots(ax, along(x), part + residuals, RESIDUAL, weights=weights)
         ax.plot(along(x).iloc[order], part[order], "--", color=TRUTH, linewidth=1.2)
-        trend(ax, numbers(x), part + design.residuals[rows])
+        trend(ax, numbers(x), part + residuals)
         ax.set_xlabel(short(label, 26))
     ax.figure.suptitle("Hope for: a trend (orange) that follows the model (dashed)", size=10.5)
     return np.array(list(drawn.values()))
@@ -169,7 +169,7 @@ def _steps(design: Design) -> pd.Series:
     step_of = {}
     for factor in design.factors:
         values = design.amounts(factor)
-        if values is not None and not np.isin(values, [0, 1]).all():
+        if values is not None and ((values != 0) & (values != 1)).any():
             step_of[factor] = float(np.std(values, ddof=1))
     steps = pd.Series(1.0, design.columns)
     for term, factors in design.made_of.items():

@@ -3,6 +3,7 @@
 import doctest
 
 import numpy as np
+import pandas as pd
 import pytest
 from saved_tables import CLEAN, TABLE, attempt, same
 
@@ -135,3 +136,18 @@ def test_the_limit_on_cells(read, monkeypatch):
 def test_the_examples_in_the_docstrings():
     result = doctest.testmod(data)
     assert result.attempted >= 3 and result.failed == 0
+
+
+@pytest.mark.slow
+def test_a_long_file_is_read_and_checked_as_a_short_one_is(tmp_path):
+    """Past 50,000 lines pandas numbers the labels, and short rows are sought by counting."""
+    rows = ["7,b ,1.5", "8,,2.5", "9,a,", "11,b,4.5"]
+    short, long = tmp_path / "short.csv", tmp_path / "long.csv"
+    short.write_text("\n".join(["n,group,x", *rows * 30]))
+    long.write_text("\n".join(["n,group,x", *rows * 15_000]))
+    expected = pd.concat([h.read_table(short)] * 500, ignore_index=True)
+    pd.testing.assert_frame_equal(h.read_table(long), expected)
+    for balance in ([], ["5,a,2.5,"]):  # a row too long must not hide one too short
+        long.write_text("\n".join(["n,group,x", *rows * 7500, "5,a", *balance, *rows * 7500]))
+        with pytest.raises(h.RegressionError, match="Row 30002 has too few cells"):
+            h.read_table(long)
