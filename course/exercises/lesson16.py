@@ -280,9 +280,8 @@ def newey_west_with_a_lag() -> Key:
             "That model has the previous quarter alone. Keep this quarter's growth too.": (
                 errors("rise ~ previous")["previous"]
             ),
-            "That uses the *next* quarter. The previous one is `shift(1)`.": (
-                errors(shift=-1)["previous"]
-            ),
+            "That is about the ordinary standard error, or what comes of using the *next* quarter. "
+            'Ask for `cov_type="HAC"`, and use `shift(1)`.': errors(shift=-1)["previous"],
         },
     )
 

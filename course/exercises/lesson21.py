@@ -168,8 +168,8 @@ def error_of_a_groups_slope() -> Key:
     return Number(
         key.value,
         {
-            **key.mistakes,
             "That is for the difference between the two slopes.": errors[3],
+            **key.mistakes,
             "That is for the slope of the base level, *exclamationis*.": errors[1],
             "That is for the gap at 24 °C. A slope needs other weights.": (
                 contrast_error_key([0, 0, 1, 24], covariance).value
