@@ -108,7 +108,8 @@ def a_plan_for_the_test() -> Key:
         # Beyond the knot, both apply.
         heavy_slope = light_slope + slope_change  # = -5.386
     """,
-    right="Extra weight costs a heavy car about half as many miles per gallon as a light one.",
+    right="The line is about half as steep among the heavy cars as among the light ones. With "
+    "`year` held fixed, it is only about a third as steep.",
 )
 def slope_beyond_the_knot() -> Key:
     cars = h.load("cars")

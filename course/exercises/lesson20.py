@@ -66,9 +66,8 @@ def a_ridge_slope() -> Key:
             "That uses Σxy and Σx² without centring, which forces the line through zero.": (
                 x @ y / (x @ x + penalty)
             ),
-            "That is the slope for standardised x. Here, leave x in its own units.": (
-                s_xy / x.std() / (len(x) + penalty)
-            ),
+            "That is near the slope for standardised x. Leave x in its own units, and give at "
+            "least three digits.": (s_xy / x.std() / (len(x) + penalty)),
         },
     )
 
@@ -142,7 +141,8 @@ def a_change_of_unit() -> Key:
             # Keep the direction.
             return np.sign(slope) * size
     """,
-    right="The lasso takes the same amount from every slope, where ridge takes the same share.",
+    right="With one predictor, the lasso takes a fixed amount from the slope, and ridge takes a "
+    "fixed share.",
 )
 def soft_thresholding() -> Key:
     return Function(
@@ -304,7 +304,7 @@ def a_larger_town() -> Key:
     """,
     right="The best penalty is over a million times lighter than the houses', yet it predicts "
     "better than least squares. The columns are almost copies of one another, and the fat shows "
-    "only in their small differences, which an ordinary penalty erases. No range of penalties "
+    "mostly in their small differences, which a heavier penalty blurs. No range of penalties "
     "suits all data. There are also 22 repeated rows, which should not be split between folds.",
 )
 def a_penalty_for_spectra() -> Key:

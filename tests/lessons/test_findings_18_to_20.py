@@ -43,7 +43,7 @@ def test_curves_agree_with_r():
         "gains": [row["gain"] for row in own["scores"].values()],
         "additive_gain": own["additive"]["gain"],
         "log_strength_gain": own["old"] - own["young"],
-        "own_promise": own["own_promise"],
+        "own_promises": list(own["promises"].values()),
         "box_cox_straight": own["misfit"]("weight + year").iloc[::20],
         "box_cox_spline": own["curve"].iloc[::20],
     }

@@ -49,7 +49,9 @@ curves <- list(
   gains = c(gain(logged), sapply(2:6, function(df) gain(fit(concrete, mix, in_age(df))))),
   additive_gain = gain(fit(concrete, "strength ~", paste(all_curved, collapse = " + "), "+", in_age(4))),
   log_strength_gain = diff(exp(predict(fit(concrete, sub("strength", "log(strength)", mix), in_age(4)), average))),
-  own_promise = coef(lm(strength ~ recipe + log(age), followed))[["log(age)"]] * log(4),
+  own_promises = unname(sapply(split(followed, followed$water > 200), function(group) {
+    coef(lm(strength ~ recipe + log(age), group))[["log(age)"]] * log(4)
+  })),
   rival_gains = c(
     gain(fit(concrete, sub("strength", "sqrt(strength)", mix), in_age(4)), function(y) y^2),
     gain(fit(unique(concrete), mix, in_age(4))),
