@@ -62,7 +62,7 @@ class Number(Key):
             if not slips:
                 return Judgement("right")
         if slips:
-            return self._diagnosis(slips)
+            return self._diagnosis(answer, slips)
         return Judgement("wrong", "" if self.is_count else self._clue(answer, right))
 
     def _fits(self, answer: Vector, target: Vector) -> bool:
@@ -120,10 +120,12 @@ class Number(Key):
             )
         return better
 
-    def _diagnosis(self, slips: dict[Diagnosis, Vector]) -> Judgement:
+    def _diagnosis(self, answer: Vector, slips: dict[Diagnosis, Vector]) -> Judgement:
+        """The nearest slips, and then any other that rounds to the answer."""
         nearest = next(iter(slips.values()))
         alike = [slip for slip in self.mistakes if slip in slips and is_exact(slips[slip], nearest)]
-        return Judgement.diagnosed(*alike)
+        rounded = [slip for slip in slips if self.rounding.is_rounding(answer, slips[slip])]
+        return Judgement.diagnosed(*dict.fromkeys(alike + rounded))
 
     def _clue(self, answer: Vector, right: Vector) -> str:
         if self.within is None and answer.any() and could_be(answer, right):

@@ -161,3 +161,9 @@ def test_every_classic_mistake_is_diagnosed_in_its_lesson():
     for name, mistake in CLASSIC.items():
         exercises = lesson_exercises(mistake.lesson).values()
         assert any(mistake in exercise.key().mistakes for exercise in exercises), name
+
+
+def test_two_slips_that_round_to_the_answer_are_both_named():
+    key = Number(0.5, {"That is for all.": 0.0737, "That is for the sons.": 0.0741})
+    assert all(slip in key.judge(0.074).message for slip in key.mistakes)
+    assert key.judge(0.0737).message == "That is for all."
