@@ -302,10 +302,11 @@ def a_larger_town() -> Key:
         print(pd.Series(np.sqrt(-tuning.cv_results_["mean_test_score"]), exponents))
         log_penalty = exponents[tuning.best_index_]  # = -5
     """,
-    right="The best penalty is over a million times lighter than the houses', yet it predicts "
-    "better than least squares. The columns are almost copies of one another, and the fat shows "
-    "mostly in their small differences, which a heavier penalty blurs. No range of penalties "
-    "suits all data. There are also 22 repeated rows, which should not be split between folds.",
+    right="The best penalty is over a million times lighter than the houses', yet it has a "
+    "lower RMSE than least squares, whose worst misses it reduces. The columns are almost copies "
+    "of one another, and the fat shows mostly in their small differences, which a heavier penalty "
+    "blurs. No range of penalties suits all data. There are also 22 repeated rows, which should "
+    "not be split between folds.",
 )
 def a_penalty_for_spectra() -> Key:
     meats = h.load("meats").drop_duplicates().to_numpy()
