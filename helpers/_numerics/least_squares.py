@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import blas, lapack, solve_triangular
 
 Array = NDArray[np.float64]
 
@@ -104,9 +104,10 @@ class LeastSquares:
         return any(np.einsum("ij,ij->i", q, q).max() >= leverage for q in self._basis(X))
 
     def _basis(self, X: Array) -> Iterator[Array]:
-        root = self.root.copy()
+        root = self.root.copy(order="F")
         root[: self.intercept, 1:] = 0  # centring has done the intercept's work
-        return (rows @ root for rows in self._centred(X))
+        # rows @ root, with half the work, as root is a triangle
+        return (blas.dtrmm(1, root, rows, side=1, overwrite_b=True) for rows in self._centred(X))
 
     def _centred(self, X: Array) -> Iterator[Array]:
         means = np.pad(self.summary.means[:-1], (self.intercept, 0))
