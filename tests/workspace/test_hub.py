@@ -55,6 +55,7 @@ def test_two_students_keep_their_own_work_over_a_restart(page, tmp_path):
             expect(page.get_by_text("Invalid username or password")).to_be_visible()
         for name in students:
             lab = lesson_of(page, url, name)
+            assert page.evaluate("jupyterapp.isPluginActivated('saves-in-turn:plugin')")
             cell = lab.type_and_run("inches = 72", RATE.format(card=f"card-of-{name}"))
             expect(cell).to_contain_text(f"Rated card-of-{name}")
             # Only the course's settings make JupyterLab save so soon by itself.
