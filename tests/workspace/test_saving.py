@@ -39,5 +39,6 @@ def test_ctrl_s_during_an_autosave_is_no_clash_but_another_writer_is(page, tmp_p
         expect(page.get_by_role("dialog")).to_contain_text("has changed on disk")
         page.get_by_role("button", name="Reload from Disk").click()
         page.wait_for_function(f"{lab.PANEL}.model.toString().includes('inches = 63')")
-        lab.type_and_run("inches = 63", "inches = 64")
-        lab.wait_until(lambda: b"inches = 64" in file.read_bytes())
+        page.evaluate(f"{lab.PANEL}.model.cells.get(0).sharedModel.setSource('Still saving')")
+        lab.wait_until(lambda: b"Still saving" in file.read_bytes())
+        assert b"inches = 63" in file.read_bytes()
