@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import patsy
 
-from .._numerics.least_squares import Array, LeastSquares, summarize
+from .._numerics.least_squares import Array, LeastSquares
 from .._numerics.problem import Problem
 from ..errors import RegressionError, suggestion
 from .parsing import source_of
@@ -92,8 +92,7 @@ class Design:
 
     @cached_property
     def solution(self) -> LeastSquares:
-        summary = summarize(self.X, self.y, self.intercept, self.given_weights)
-        return LeastSquares(summary, self.intercept)
+        return LeastSquares(self.X, self.y, self.intercept, self.given_weights)
 
     @cached_property
     def residuals(self) -> Array:

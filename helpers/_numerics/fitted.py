@@ -11,7 +11,7 @@ from scipy import special
 from .._formula.design import Design
 from .._formula.plain import design_of_plain
 from ..errors import RegressionError, note
-from .least_squares import Array, LeastSquares, summarize
+from .least_squares import Array, LeastSquares
 
 Model = Any  # a statsmodels results object
 
@@ -86,8 +86,7 @@ class Fitted:
             if name in own.columns and np.array_equal(column, own.X[:, own.columns.index(name)]):
                 inside.append(own.solution.R[:, own.columns.index(name)])
                 continue
-            summary = summarize(own.X, column, own.intercept, own.given_weights)
-            copy = LeastSquares(summary, own.intercept)
+            copy = LeastSquares(own.X, column, own.intercept, own.given_weights)
             if copy.ss_res > 1e-16 * copy.ss_total + 1e-26 * copy.summary.sizes[-1] ** 2:
                 raise RegressionError(
                     f"The models are not nested: the larger one lacks '{name}'. "

@@ -67,9 +67,10 @@ class LeastSquares:
     sums of squares, and in the ordinary model they are independent, each of variance σ².
     """
 
-    def __init__(self, summary: Summary, intercept: bool) -> None:
-        self.intercept, self.summary = int(intercept), summary
-        centred, means, n = summary
+    def __init__(self, X: Array, y: Array, intercept: bool, weights: Array | None = None) -> None:
+        self.intercept = int(intercept)
+        self.summary = summarize(X, y, intercept, weights)
+        centred, means, n = self.summary
         self.ss_res, self.ss_total = centred[-1, -1] ** 2, centred[:, -1] @ centred[:, -1]
         whole = np.pad(centred, (self.intercept, 0))
         if intercept:
@@ -97,11 +98,14 @@ class LeastSquares:
 
     def leverage(self, X: Array) -> Array:
         """xᵀ(XᵀX)⁻¹x for each row. With one predictor, that is 1/n + (x − x̄)²/Sxx."""
-        return np.concatenate([np.einsum("ij,ij->i", q, q) for q in self._basis(X)])
+        return np.concatenate(list(self._leverage(X)))
 
     def reaches(self, X: Array, leverage: float) -> bool:
         """Whether any row has this much leverage. The search stops at the first that does."""
-        return any(np.einsum("ij,ij->i", q, q).max() >= leverage for q in self._basis(X))
+        return any(block.max() >= leverage for block in self._leverage(X))
+
+    def _leverage(self, X: Array) -> Iterator[Array]:
+        return (np.einsum("ij,ij->i", q, q) for q in self._basis(X))
 
     def _basis(self, X: Array) -> Iterator[Array]:
         root = self.root.copy(order="F")

@@ -55,7 +55,8 @@ class Problem:
 
     def triangle(self, columns: np.ndarray) -> Array:
         """The triangular factor of these columns and y. Its last entry, squared, is SS_res."""
-        packed = lapack.dgeqrf(self.rows.R[:, np.append(columns, -1)], 64 * len(columns) + 1)[0]
+        room = 64 * len(columns) + 1  # enough for LAPACK to work on many columns at once
+        packed = lapack.dgeqrf(self.rows.R[:, np.append(columns, -1)], lwork=room)[0]
         return np.triu(packed[: len(columns) + 1])
 
     def first_redundant(self, columns: np.ndarray, triangle: Array | None = None) -> int | None:
